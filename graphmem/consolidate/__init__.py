@@ -1,0 +1,1 @@
+"""Distilling passages into claims with a model."""

@@ -1,0 +1,1 @@
+"""Claims, dates, names and the timeline function. No I/O."""

@@ -1,0 +1,35 @@
+"""The errors that graphmem raises on purpose. Each message is fit to show to a person."""
+
+from collections.abc import Sequence
+
+
+class GraphmemError(Exception):
+    """The base of every expected failure."""
+
+
+class InputError(GraphmemError, ValueError):
+    """An argument, a file or a record cannot be used as given."""
+
+
+class DateError(InputError):
+    """A date is unreadable, ambiguous or out of order."""
+
+
+class NotFoundError(GraphmemError, LookupError):
+    """No such fact, run, relation or entity."""
+
+
+class UnknownNameError(NotFoundError):
+    """A name matches no entity, or several; `candidates` are the nearest."""
+
+    def __init__(self, message: str, candidates: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.candidates = list(candidates)
+
+
+class StoreError(GraphmemError):
+    """The store is missing, foreign, damaged, too new or cannot be written."""
+
+
+class ModelError(GraphmemError):
+    """No model is set up, or its provider refuses every request."""

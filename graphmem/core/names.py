@@ -1,0 +1,46 @@
+"""How names, values and relations are compared."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_APOSTROPHES = str.maketrans("’ʼ", "''")
+_WORD_BREAK = re.compile(r"(?<=[a-zа-яіїєґё])(?=[A-ZА-ЯІЇЄҐЁ])")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def tidy(text: str) -> str:
+    """A name as it is kept: composed, on one line, with single spaces."""
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
+
+
+def fold(text: str) -> str:
+    """The key under which spellings of one name are equal.
+
+    `lower()` and NFC, because `casefold()` and NFKC would join names that Obsidian keeps apart.
+    """
+    lowered = tidy(text).lower()
+    return lowered if lowered.isascii() else lowered.translate(_APOSTROPHES)
+
+
+def storable(text: str) -> str:
+    """The text without NUL and lone surrogates, which JSON allows and SQLite does not."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+@lru_cache(maxsize=4096)
+def relation_name(text: str) -> str:
+    """A relation in snake case: "Works At", "works-at" and "worksAt" are all `works_at`."""
+    spaced = fold(_WORD_BREAK.sub(" ", tidy(text))).replace("'", "")
+    kept = (char if unicodedata.category(char)[0] in "LNM" or _is_picture(char) else " " for char in spaced)
+    return "_".join("".join(kept).split())
+
+
+def _is_picture(char: str) -> bool:
+    return unicodedata.category(char) == "So"
+
+
+def note_title(path: str) -> str:
+    """The name of the file at a vault path. Only Markdown drops its extension."""
+    name = path.rpartition("/")[2]
+    return name[:-3] if name[-3:].lower() == ".md" and len(name) > 3 else name

@@ -1,0 +1,49 @@
+"""Origins, kinds of relation, and the everyday relations that every store knows."""
+
+from typing import Literal
+
+Kind = Literal["one", "many", "event"]
+KINDS: tuple[Kind, ...] = ("one", "many", "event")
+
+ORIGINS = ("manual", "vault", "user", "calendar", "web", "agent", "inferred")
+"""From the highest rank to the lowest."""
+
+RANK = {origin: len(ORIGINS) - place for place, origin in enumerate(ORIGINS)}
+TRUSTED_BY_DEFAULT = ("manual", "vault", "user", "calendar")
+
+SHARED = "shared"
+"""The default space, which every other space can read."""
+
+LINKS_TO = "links_to"
+EMBEDS = "embeds"
+TAGGED = "tagged"
+LINK_RELATIONS = frozenset({LINKS_TO, EMBEDS, TAGGED})
+"""Relations that a vault gives in bulk. Answers put stated facts ahead of them."""
+
+OPEN_TASK = "open_task"
+COMPLETED_TASK = "completed_task"
+
+# A relation is `one` only where a second value nearly always replaces the first.
+_EVERYDAY: dict[Kind, str] = {
+    "one": """
+        lives_in born_in born_on birthday age married_to reports_to job_title status stage priority
+        deadline scheduled_for stars weight price salary
+        статус пріоритет приоритет дедлайн живе_в живет_в живёт_в 状态 优先级 截止日期 住在
+    """,
+    "many": """
+        links_to embeds tagged open_task knows friend_of parent_of child_of sibling_of works_at works_on
+        studies_at member_of part_of owns uses likes dislikes prefers speaks allergic_to owes plans_to
+    """,
+    "event": """
+        completed_task met visited attended bought sold decided finished spilled revealed_ending_of
+    """,
+}
+
+EVERYDAY_RELATIONS: dict[str, Kind] = {
+    name: kind for kind, names in _EVERYDAY.items() for name in names.split()
+}
+
+
+def weaker(first: str, second: str) -> str:
+    """The origin of lower rank."""
+    return min(first, second, key=RANK.__getitem__)

@@ -1,0 +1,1 @@
+"""Bringing what the readers find into the ledger."""

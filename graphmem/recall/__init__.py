@@ -1,0 +1,1 @@
+"""Answering questions: facts on a date, evidence, graph walks and search."""

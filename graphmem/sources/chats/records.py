@@ -1,0 +1,50 @@
+"""What every chat reader yields."""
+
+from dataclasses import dataclass
+
+from graphmem.core.dates import Instant
+from graphmem.core.statements import Skip, Statement
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One thing that a person or the assistant said.
+
+    `conversation` and `id` identify it for good: the same pair with other text is an edit.
+    """
+
+    conversation: str
+    id: str
+    role: str
+    """`user` or `assistant`."""
+    text: str
+    time: Instant | None
+    """None where the source has no time at all; it is then dated by its first import."""
+    speaker: str | None = None
+    utc_offset: int | None = None
+    """Seconds east of UTC where the speaker was, if the source says so."""
+    origin: str | None = None
+    """Set only where the role does not decide it (`user` gives user, `assistant` gives agent)."""
+    statements: tuple[Statement, ...] = ()
+    """Claims that need no model, as for a calendar event. Such a message is never sent to one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Gone:
+    """A message that may have been imported before and no longer counts."""
+
+    conversation: str
+    id: str
+    lapsed: bool = False
+    """True if it was so until now (an entry left MEMORY.md); False if it was taken back (a rewind)."""
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    """How far a reader got. The latest value of each key is handed back at the next import."""
+
+    key: str
+    value: str
+
+
+Record = Message | Gone | Checkpoint | Skip

@@ -1,0 +1,1 @@
+"""Reading an Obsidian vault: its settings, files, notes and git history."""
