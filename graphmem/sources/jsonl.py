@@ -1,0 +1,137 @@
+"""Reading JSON Lines as people save them, so that a bad record costs only itself."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from graphmem.core.errors import InputError
+from graphmem.core.statements import Skip
+
+Json = dict[str, Any]
+Numbered = tuple[int, Json]
+
+UNDECODABLE = "\udcff"
+"""Stands in for bytes that are not text. Valid text never decodes to a lone surrogate."""
+
+codecs.register_error("graphmem.mark", lambda error: (UNDECODABLE, getattr(error, "end", 0)))
+
+_PADDING = " \t\n\x00\x1a\x1e\xa0\ufeff"
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}]')
+_BETWEEN_OBJECTS = re.compile(rf"[{_PADDING},\]]*+(?:\[[{_PADDING}]*+\]?[{_PADDING}]*+)?")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def read_objects(path: Path) -> Iterator[Numbered | Skip]:
+    """Each object of a file with the line that it starts on.
+
+    Besides one object a line, this reads one array of objects, and objects spread over several lines.
+    """
+    with open_text(path) as lines:
+        yield from parse_objects(lines, path.name)
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[IO[str]]:
+    """A file as `decode` reads it. Failing to read it is an InputError."""
+    try:
+        with path.open("rb") as stream:
+            yield decode(stream)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+
+
+def decode(stream: Any) -> IO[str]:
+    """The text of a binary stream in UTF-8, -16 or -32, with any line ends and bad bytes marked."""
+    buffered = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
+    encoding = encoding_of(buffered.peek(4))
+    return io.TextIOWrapper(buffered, encoding, errors="graphmem.mark")
+
+
+def encoding_of(head: bytes) -> str:
+    # NULs alone are what a crash leaves in a file, not the sign of a wide encoding.
+    return json.detect_encoding(head[:4]) if head[:4].strip(b"\0") else "utf-8"
+
+
+def parse_objects(lines: Iterable[str], name: str) -> Iterator[Numbered | Skip]:
+    """`read_objects` for lines from anywhere."""
+    splitter = _Splitter(name)
+    for number, line in enumerate(lines, 1):
+        if splitter.is_cut_off_by(line):
+            yield splitter.finish()
+        whole = None if splitter.pieces else _parse(line, number, name)
+        if whole is None or isinstance(whole, Skip):
+            yield from splitter.feed(line, number)
+        else:
+            yield whole
+    if splitter.pieces:
+        yield splitter.finish()
+
+
+def _parse(text: str, number: int, name: str) -> Numbered | Skip:
+    if UNDECODABLE in text:
+        why = "not valid UTF-8; save the file as UTF-8"
+    elif not text.lstrip().startswith("{"):
+        why = "not a JSON object"
+    else:
+        try:
+            return number, _DECODER.decode(text)
+        except RecursionError:
+            why = "nested too deeply"
+        except json.JSONDecodeError as error:
+            why = f"not valid JSON: {error.msg.removesuffix(' at').removesuffix(' starting').lower()}"
+        except ValueError:
+            why = "not valid JSON: a number is too long"
+    return Skip(f"{name}:{number}", why)
+
+
+class _Splitter:
+    """Finds objects by their braces, where a line is not exactly one object."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.pieces: list[str] = []
+        self.depth = self.first_line = self.indent = 0
+
+    def is_cut_off_by(self, line: str) -> bool:
+        """Whether a line starts a new record although the last one never closed."""
+        if not self.pieces:
+            return False
+        return _indent(line) <= self.indent and line.lstrip(_PADDING)[:1] not in ("", '"', "}", "]", ",")
+
+    def finish(self) -> Numbered | Skip:
+        text, self.pieces, self.depth = "".join(self.pieces), [], 0
+        return _parse(text, self.first_line, self.name)
+
+    def feed(self, line: str, number: int) -> Iterator[Numbered | Skip]:
+        start, stray, broken = 0, False, False
+        for token in _TOKEN.finditer(line):
+            if token[0] == "{":
+                if self.depth == 0:
+                    stray = stray or not _BETWEEN_OBJECTS.fullmatch(line, start, token.start())
+                    if not (start and self.first_line == number):
+                        self.indent = _indent(line)
+                    start, self.first_line = token.start(), number
+                self.depth += 1
+            elif token[0] == "}" and self.depth:
+                self.depth -= 1
+                if self.depth == 0:
+                    self.pieces.append(line[start : token.end()])
+                    start = token.end()
+                    found = self.finish()
+                    broken = broken or isinstance(found, Skip)
+                    yield found
+        if self.depth:
+            self.pieces.append(line[start:])
+        elif not _BETWEEN_OBJECTS.fullmatch(line, start):
+            stray = True
+        if stray and not broken:
+            yield Skip(f"{self.name}:{number}", "not a JSON object")
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))
