@@ -1,0 +1,103 @@
+"""Gathering what a note says, and turning it into claims with their lines and quotes."""
+
+from bisect import bisect_right
+from datetime import tzinfo
+from operator import itemgetter
+
+from graphmem.core.errors import DateError
+from graphmem.core.names import fold, note_title, tidy
+from graphmem.core.statements import UNDATED, Timing
+from graphmem.core.vocabulary import EMBEDS, LINKS_TO, TAGGED
+from graphmem.sources.vault.note_types import Note, NoteClaim
+from graphmem.sources.vault.spans import Link, has_placeholder, read_spans
+from graphmem.sources.vault.tags import listed_tags
+from graphmem.sources.vault.values import read_values
+
+_LONGEST_QUOTE = 300
+_PRIVATE = "private"
+_YES = frozenset(("true", "yes", "on", "1", "так", "да", "是"))
+
+
+class Findings:
+    """Takes things in any order, each with its offset in the text."""
+
+    def __init__(self, text: str, zone: tzinfo) -> None:
+        self.note = Note()
+        self._text = text
+        self._zone = zone
+        self._offsets: dict[tuple[str, str, bool, Timing], int] = {}
+        self._warnings: list[tuple[int, str]] = []
+
+    def add(self, offset: int, relation: str, object: str, is_link: bool, timing: Timing = UNDATED) -> None:
+        key = (relation, object, is_link, timing)
+        if offset < self._offsets.setdefault(key, offset):
+            self._offsets[key] = offset
+
+    def add_link(self, offset: int, link: Link) -> None:
+        if link.target is not None:
+            self.add(offset, EMBEDS if link.is_embed else LINKS_TO, link.target, True)
+
+    def add_tag(self, offset: int, tag: str) -> None:
+        self.add(offset, TAGGED, tag, False)
+        if tag.partition("/")[0] == _PRIVATE:
+            self.note.private = True
+
+    def add_value(self, offset: int, relation: str, written: str, inline: bool) -> None:
+        """Takes a property or an inline field. The links in it are the caller's to add."""
+        if relation in ("tags", "tag"):
+            for tag in listed_tags(_without_brackets(written)):
+                self.add_tag(offset, tag)
+        elif relation in ("aliases", "alias"):
+            if not has_placeholder(written) and (alias := tidy(_without_brackets(written))):
+                self.note.aliases.append(alias)
+        elif relation not in ("", "cssclasses", "cssclass"):
+            for value in read_values(written, relation, self._zone, inline):
+                if isinstance(value, DateError):
+                    self.warn(offset, f"{relation} was left out: {value}")
+                    continue
+                self.add(offset, relation, *value)
+                if relation == "type" and value.object:
+                    self.note.types.append(fold(note_title(value.object) if value.is_link else value.object))
+                elif relation == _PRIVATE and fold(value.object) in _YES:
+                    self.note.private = True
+
+    def warn(self, offset: int, problem: str) -> None:
+        self._warnings.append((offset, problem))
+
+    def finish(self, section_starts: list[int], body_start: int) -> Note:
+        note, text = self.note, self._text
+        line, counted = 1, 0
+        for (relation, object, is_link, timing), offset in sorted(self._offsets.items(), key=itemgetter(1)):
+            line += text.count("\n", counted, offset)
+            counted = offset
+            section = max(bisect_right(section_starts, offset) - 1, 0)
+            quote = _quote(text, offset)
+            note.claims.append(
+                NoteClaim(relation, object, is_link, timing, quote, line, section, offset < body_start)
+            )
+        line, counted = 1, 0
+        for offset, problem in sorted(self._warnings):
+            line += text.count("\n", counted, offset)
+            counted = offset
+            note.warnings.append(f"line {line}: {problem}")
+        note.aliases = list(dict.fromkeys(note.aliases))
+        note.types = list(dict.fromkeys(note.types))
+        return note
+
+
+def _without_brackets(written: str) -> str:
+    """A tag or an alias that was written as a link, as plain text."""
+    links = read_spans(written).links if written.startswith("[[") else []
+    return links[0].label if links and links[0].end == len(written) and links[0].target else written
+
+
+def _quote(text: str, offset: int) -> str:
+    earliest = max(offset - _LONGEST_QUOTE, 0)
+    start = text.rfind("\n", earliest, offset) + 1 or earliest
+    end = text.find("\n", offset, offset + _LONGEST_QUOTE)
+    if end < 0:
+        end = min(offset + _LONGEST_QUOTE, len(text))
+    if end - start > _LONGEST_QUOTE:
+        start = max(start, min(offset - _LONGEST_QUOTE // 3, end - _LONGEST_QUOTE))
+        end = start + _LONGEST_QUOTE
+    return text[start:end].strip()
