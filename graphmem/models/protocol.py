@@ -60,7 +60,7 @@ class Usage:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """`text` is set when the outcome is "ok", and `detail` gives the reason when it is not."""
+    """`text` is set when the outcome is "ok". `detail` is for people: why not, or the place in a file."""
 
     custom_id: str
     outcome: Outcome

@@ -1,0 +1,110 @@
+"""Which model to use, and connecting to it."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from graphmem.core.errors import InputError, ModelError
+from graphmem.models.protocol import NoModelError, Provider
+
+DEFAULT_MODEL = "claude-haiku-5-5"
+ANTHROPIC_URL = "https://api.anthropic.com"
+
+SETUP_HELP = """\
+Set one up in any of three ways:
+  - Claude: set ANTHROPIC_API_KEY
+  - llama.cpp, Ollama, OpenRouter: set GRAPHMEM_PROVIDER=openai, GRAPHMEM_BASE_URL and GRAPHMEM_MODEL
+  - your own agent: run `graphmem consolidate --requests FILE`, have it answer, then `--replies FILE`"""
+
+_PROVIDER_OF_HOST = {"api.anthropic.com": "anthropic", "api.openai.com": "openai", "openrouter.ai": "openai"}
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSettings:
+    """None leaves a setting at its default. Prices are in USD per million tokens."""
+
+    provider: str | None = None
+    model: str | None = None
+    base_url: str | None = None
+    effort: str | None = None
+    input_price: float | None = None
+    output_price: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.provider_name not in ("anthropic", "openai"):
+            raise InputError(
+                f"unknown provider {self.provider!r}; use anthropic, or openai for any compatible server"
+            )
+        for name, price in (("input_price", self.input_price), ("output_price", self.output_price)):
+            if price is not None and not (isinstance(price, int | float) and 0 <= price < math.inf):
+                raise InputError(f"{name} must be a number of USD per million tokens, not {price!r}")
+
+    @property
+    def provider_name(self) -> str:
+        return (self.provider or "anthropic").strip().lower()
+
+    @property
+    def model_name(self) -> str:
+        """The model that would be asked. Empty if the provider has no default and none is named."""
+        return self.model or (DEFAULT_MODEL if self.provider_name == "anthropic" else "")
+
+
+def connect(settings: ModelSettings, environ: Mapping[str, str] = os.environ) -> Provider:
+    """A provider, or NoModelError. Nothing is sent until the provider is asked something."""
+    provider = settings.provider_name
+    url = (settings.base_url or environ.get(f"{provider.upper()}_BASE_URL", "")).strip()
+    if provider == "openai" and not (url and settings.model):
+        missing = "GRAPHMEM_MODEL" if url else "GRAPHMEM_BASE_URL"
+        raise NoModelError(f"no model is set up: {missing} is missing. {SETUP_HELP}")
+    key_variable, key = find_key(provider, _host(url or ANTHROPIC_URL), environ)
+    # A server of one's own needs no key, but an address alone does not say which API it speaks.
+    if provider == "anthropic" and not key and not (settings.provider and settings.base_url):
+        raise NoModelError(f"no model is set up. {SETUP_HELP}")
+
+    from graphmem.models.endpoint import Endpoint
+
+    endpoint = Endpoint(url or ANTHROPIC_URL, key, key_variable)
+    if provider == "anthropic":
+        from graphmem.models.anthropic_api import AnthropicProvider
+
+        return AnthropicProvider(endpoint, settings.model_name, settings.effort)
+
+    from graphmem.models.openai_api import OpenAIProvider
+
+    return OpenAIProvider(endpoint, settings.model_name, settings.effort)
+
+
+def find_key(provider: str, host: str, environ: Mapping[str, str]) -> tuple[str, str]:
+    """The variable that holds the key for this host, and the key if set. Never another company's key."""
+    if (expected := _PROVIDER_OF_HOST.get(host, provider)) != provider:
+        raise ModelError(f"{host} needs GRAPHMEM_PROVIDER={expected}; the {provider} key is not sent there")
+    if provider == "anthropic":
+        variables = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"]
+    elif host == "openrouter.ai":
+        holds_its_key = environ.get("OPENAI_API_KEY", "").startswith("sk-or-")
+        variables = ["OPENROUTER_API_KEY", "OPENAI_API_KEY"] if holds_its_key else ["OPENROUTER_API_KEY"]
+    else:
+        variables = ["OPENAI_API_KEY"]
+    for variable in variables:
+        if key := environ.get(variable, "").strip():
+            if not (key.isascii() and key.isprintable()):
+                raise ModelError(f"{variable} holds characters that no key has; paste it again")
+            return variable, key
+    return variables[0], ""
+
+
+def _host(url: str) -> str:
+    # The address stays out of the message: it may hold a password, or be a key set in the wrong variable.
+    problem = ModelError("the model's base URL is unreadable; write it like http://localhost:11434/v1")
+    try:
+        parts = urlsplit(url)
+        usable = (
+            parts.scheme in ("http", "https") and parts.port != 0 and url.isprintable() and " " not in url
+        )
+    except ValueError:
+        raise problem from None
+    if not usable or not parts.hostname:
+        raise problem
+    return parts.hostname

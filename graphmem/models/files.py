@@ -1,0 +1,63 @@
+"""Requests and replies as JSON Lines files, so that any agent can be the model."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from graphmem.core.errors import InputError
+from graphmem.core.statements import Skip
+from graphmem.models.json_text import bare_json
+from graphmem.models.protocol import Reply, Request
+
+# JSON allows these raw, but many readers take them for the end of a line.
+_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def write_requests(path: Path, requests: Iterable[Request]) -> int:
+    """Write one request to a line, and return how many."""
+    lines = [
+        _json({"custom_id": r.custom_id, "system": r.system, "prompt": r.prompt, "schema": dict(r.schema)})
+        for r in requests
+    ]
+    try:
+        path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    return len(lines)
+
+
+def read_replies(lines: Iterable[tuple[int, object]], name: str) -> list[Reply | Skip]:
+    """A reply or a skip for each parsed line of the file `name`. A reply's `detail` is its place."""
+    replies: list[Reply | Skip] = []
+    for number, record in lines:
+        where = f"{name}:{number}"
+        try:
+            replies.append(_reply(record, where))
+        except InputError as error:
+            replies.append(Skip(where, str(error)))
+    return replies
+
+
+def _reply(record: object, where: str) -> Reply:
+    if not isinstance(record, dict):
+        raise InputError('expected an object with "custom_id" and "reply"')
+    custom_id, reply = record.get("custom_id"), record.get("reply")
+    if not isinstance(custom_id, str) or not custom_id.strip():
+        raise InputError('"custom_id" must be the text that the request had')
+    if reply is None:
+        hint = "; this looks like the requests file" if "prompt" in record else ""
+        raise InputError(f'"reply" is missing{hint}')
+    if isinstance(reply, str):
+        try:
+            reply = json.loads(bare_json(reply))
+        except (ValueError, RecursionError):
+            raise InputError('"reply" is text that holds no readable JSON') from None
+    if not isinstance(reply, dict):
+        raise InputError('"reply" must be a JSON object, or text that holds one')
+    return Reply(custom_id.strip(), "ok", _json(reply), detail=where)
+
+
+def _json(value: object) -> str:
+    """Readable in any script. Half of a surrogate pair, which UTF-8 cannot hold, stays escaped."""
+    text = json.dumps(value, ensure_ascii=False).translate(_LINE_BREAKS)
+    return text.encode(errors="backslashreplace").decode()

@@ -1,0 +1,10 @@
+from graphmem.models.protocol import Request
+
+SCHEMA = {
+    "type": "object",
+    "properties": {"city": {"type": "string"}},
+    "required": ["city"],
+    "additionalProperties": False,
+}
+REQUEST = Request("r1", "Name the city.", "Олена переїхала до Лісабона. 她很开心。", SCHEMA, 500)
+ANSWER = '{"city": "Лісабон"}'

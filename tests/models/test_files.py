@@ -1,0 +1,54 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from graphmem.core.errors import InputError
+from graphmem.models.files import read_replies, write_requests
+from graphmem.models.protocol import Reply
+from tests.models.samples import ANSWER, REQUEST, SCHEMA
+
+
+def test_each_request_is_one_readable_line(tmp_path):
+    path, awkward = tmp_path / "requests.jsonl", "a\nb\u2028c\x85d\ud83d"
+    assert write_requests(path, [REQUEST, replace(REQUEST, custom_id="r2", prompt=awkward)]) == 2
+    first, second = path.read_text(encoding="utf-8").splitlines()
+    assert json.loads(first) == {
+        "custom_id": "r1",
+        "system": REQUEST.system,
+        "prompt": REQUEST.prompt,
+        "schema": SCHEMA,
+    }
+    assert "Олена" in first
+    assert json.loads(second)["prompt"] == awkward
+
+
+def test_an_unwritable_path_is_named(tmp_path):
+    with pytest.raises(InputError, match="missing"):
+        write_requests(tmp_path / "missing" / "requests.jsonl", [REQUEST])
+
+
+@pytest.mark.parametrize("reply", [json.loads(ANSWER), ANSWER, f"```json\n{ANSWER}\n```"])
+def test_a_reply_is_an_object_or_text_that_holds_one(reply):
+    replies = read_replies([(3, {"custom_id": "r1", "reply": reply})], "replies.jsonl")
+    assert replies == [Reply("r1", "ok", ANSWER, detail="replies.jsonl:3")]
+
+
+@pytest.mark.parametrize(
+    ("record", "why"),
+    [
+        ([], "expected an object"),
+        ({"reply": {}}, "custom_id"),
+        ({"custom_id": 7, "reply": {}}, "custom_id"),
+        ({"custom_id": "x", "reply": None}, "missing"),
+        ({"custom_id": "x", "prompt": "Olena"}, "requests file"),
+        ({"custom_id": "x", "reply": '{"city": '}, "no readable JSON"),
+        ({"custom_id": "x", "reply": "[" * 100_000}, "no readable JSON"),
+        ({"custom_id": "x", "reply": [1]}, "JSON object"),
+    ],
+)
+def test_a_bad_line_costs_only_itself(record, why):
+    skip, reply = read_replies([(1, record), (2, {"custom_id": "r1", "reply": ANSWER})], "replies.jsonl")
+    assert skip.where == "replies.jsonl:1"
+    assert why in skip.why
+    assert reply.text == ANSWER
