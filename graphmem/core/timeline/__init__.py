@@ -1,0 +1,41 @@
+"""The one function that turns claims into facts. docs/time.md states its rules in words."""
+
+from collections.abc import Collection, Iterable
+
+from graphmem.core.claims import Claim, ObjectKey, Spell, Timeline
+from graphmem.core.timeline.overruling import overrule
+from graphmem.core.timeline.parts import End, Hold, by_object, take_apart
+from graphmem.core.timeline.standing import displace, stop_by_own_object
+from graphmem.core.timeline.winners import join, pick_winners
+from graphmem.core.vocabulary import Kind
+
+
+def derive(claims: Iterable[Claim], kind: Kind, trusted: Collection[str]) -> Timeline:
+    """The facts that the live claims of one space, subject and relation give, in any order."""
+    holds, ends = take_apart(claims, kind, trusted)
+    if kind == "one":
+        return _derive_together(holds, ends, exclusive=True)
+    timeline = Timeline([], [])
+    ends_of: dict[ObjectKey, list[End]] = by_object(ends)
+    for key, own in by_object(holds).items():
+        spells, conflicts = _derive_together(own, ends_of.get(key, []), exclusive=False)
+        timeline.spells.extend(spells)
+        timeline.conflicts.extend(conflicts)
+    return timeline
+
+
+def _derive_together(holds: list[Hold], ends: list[End], exclusive: bool) -> Timeline:
+    if len(holds) == 1 and not ends:  # by far the commonest case: one link, said once
+        only = holds[0]
+        return Timeline([Spell(only.object, only.claim.name, only.start, only.stop, [only.claim.id])], [])
+
+    holds, conflicts = overrule(holds, ends, exclusive)
+    ends_of = by_object(ends)
+    for key, own in by_object(holds).items():
+        stop_by_own_object(own, ends_of.get(key, []))
+    holds = [hold for hold in holds if hold.stands]
+    if exclusive:
+        conflicts += displace(holds)
+        holds = [hold for hold in holds if hold.stands]
+    spells, outranked = join(pick_winners(holds), holds)
+    return Timeline(spells, list({found.claim: found for found in outranked + conflicts}.values()))

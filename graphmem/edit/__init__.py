@@ -1,0 +1,1 @@
+"""Changes that a person or an agent asks for: add, retire, retract, undo, vocabulary and identity."""

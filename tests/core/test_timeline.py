@@ -1,0 +1,103 @@
+import json
+import random
+from datetime import UTC
+from itertools import permutations
+from pathlib import Path
+
+import pytest
+
+from graphmem.core.claims import Conflict
+from graphmem.core.dates import FOREVER, iso, to_datetime
+from graphmem.core.timeline import derive
+from graphmem.core.vocabulary import TRUSTED_BY_DEFAULT
+from graphmem.core.wording import interval_text
+from tests.core.plain_rules import plain_timeline
+from tests.core.random_claims import as_claims, random_record
+
+CASES = json.loads(Path(__file__).with_name("timeline_cases.json").read_text(encoding="utf-8"))["cases"]
+
+
+def timeline(kind, *records):
+    defaults = {"object": "Kyiv", "origin": "user", "said_at": "2025"}
+    return derive(as_claims([defaults | record for record in records]), kind, TRUSTED_BY_DEFAULT)
+
+
+def in_words(spells):
+    return [
+        (name, interval_text(start.at, start.mark, stop and stop.at, stop and stop.mark, UTC))
+        for _, name, start, stop, _ in sorted(spells, key=lambda spell: (spell.start.at, spell.name))
+    ]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_worked_case_in_every_order(case):
+    for records in permutations(case["claims"]):
+        facts = [
+            [spell.name, iso(to_datetime(spell.start.at)), spell.stop and iso(to_datetime(spell.stop.at))]
+            for spell in timeline(case["kind"], *records).spells
+        ]
+        assert sorted(facts, key=lambda fact: fact[1]) == case["facts"]
+
+
+@pytest.mark.parametrize("kind", ["one", "many"])
+def test_it_agrees_with_the_rules_written_out_plainly(kind):
+    rng = random.Random(1)
+    for _ in range(5000):
+        records = [random_record(rng) for _ in range(rng.randint(1, 9))]
+        spells = timeline(kind, *records).spells
+        found = sorted(
+            (spell.object, spell.start.at, spell.stop.at if spell.stop else FOREVER) for spell in spells
+        )
+        assert found == plain_timeline(as_claims(records), kind), records
+        assert all(spell.claims for spell in spells)
+
+
+@pytest.mark.parametrize("kind", ["one", "many", "event"])
+def test_order_and_duplicates_change_neither_facts_nor_their_wording(kind):
+    rng = random.Random(2)
+    for _ in range(2000):
+        records = [random_record(rng) for _ in range(rng.randint(2, 8))]
+        mixed = records + rng.choices(records, k=3)
+        rng.shuffle(mixed)
+        assert in_words(timeline(kind, *mixed).spells) == in_words(timeline(kind, *records).spells), records
+
+
+@pytest.mark.parametrize(
+    ("kind", "records", "words"),
+    [
+        ("many", [{"from": "2023"}], ["since 2023"]),
+        ("many", [{"said_at": "2024-05-05T10:00:00Z"}], ["by 2024-05-05"]),
+        ("many", [{"from": "2020", "to": "2023-04"}], ["2020 through 2023-04"]),
+        ("many", [{"from": "2020"}, {"ended": "2023-04"}], ["2020 until 2023-04"]),
+        ("many", [{"said_at": "2020"}, {"to": "2022"}], ["by 2020, through 2022"]),
+        ("event", [{"from": "2023-05"}], ["in 2023-05"]),
+        ("event", [{"from": "2023-05-14", "still": True}], ["on 2023-05-14"]),
+        ("event", [{"from": "2023-05-14T10:00"}], ["on 2023-05-14 10:00"]),
+        ("event", [{"said_at": "2023-05-14T10:00"}], ["by 2023-05-14"]),
+        (
+            "one",
+            [{"from": "2010", "to": "2019"}, {"object": "Rome", "from": "2012", "to": "2012"}],
+            ["2010 until 2012", "in 2012", "after 2012, through 2019"],
+        ),
+    ],
+)
+def test_dates_are_worded_at_their_own_precision(kind, records, words):
+    assert [text for _, text in in_words(timeline(kind, *records).spells)] == words
+
+
+def test_a_fact_is_supported_by_all_its_claims():
+    found = timeline("one", {"said_at": "2020"}, {"from": "2019", "still": True}, {"origin": "web"})
+    assert [sorted(spell.claims) for spell in found.spells] == [[0, 1, 2]]
+
+
+def test_a_claim_that_loses_is_a_conflict():
+    weak = timeline("one", {"said_at": "2020"}, {"object": "Rome", "origin": "agent"})
+    tied = timeline("one", {"from": "2020", "origin": "vault"}, {"object": "Rome", "from": "2020"})
+    stale = timeline("one", {"from": "2020", "still": True}, {"object": "Rome", "said_at": "2022"})
+    assert weak.conflicts == tied.conflicts == [Conflict(1, 0, "outranked")]
+    assert stale.conflicts == [Conflict(1, 0, "overruled")]
+
+
+def test_an_ordinary_update_is_no_conflict():
+    first = {"from": "2020", "said_at": "2024", "still": True}
+    assert timeline("one", first, {"object": "Rome", "from": "2023", "still": True}).conflicts == []
