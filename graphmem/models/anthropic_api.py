@@ -53,6 +53,8 @@ class AnthropicProvider:
                 repeatable=False,
             )
         except CallError as failure:
+            if failure.status == 404:
+                raise ModelError("this model server has no Message Batches; run without batching") from None
             error = self._endpoint.error(failure)
             turned_away = failure.busy or 400 <= (failure.status or 0) < 500
             if not turned_away:

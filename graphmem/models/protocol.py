@@ -35,6 +35,11 @@ class Request:
     schema: Mapping[str, Any]
     max_tokens: int
 
+    def __post_init__(self) -> None:
+        # Half an emoji, or a byte of a badly encoded file name, cannot be sent as UTF-8.
+        for name in ("system", "prompt"):
+            object.__setattr__(self, name, getattr(self, name).encode(errors="replace").decode())
+
 
 @dataclass(frozen=True, slots=True)
 class Usage:

@@ -158,3 +158,10 @@ def test_a_batch_that_may_have_got_through_is_not_submitted_twice(serve, client,
     with pytest.raises(ModelError, match="may have been created"):
         client(server).submit([REQUEST])
     assert len(server.calls) == 1
+
+
+def test_a_server_without_batches_says_so(serve):
+    server = serve(ANSWER)
+    server.intercept = lambda call: Error(404)
+    with pytest.raises(ModelError, match="no Message Batches"):
+        server.provider().submit([REQUEST])

@@ -10,7 +10,7 @@ from tests.models.samples import ANSWER, REQUEST, SCHEMA
 
 
 def test_each_request_is_one_readable_line(tmp_path):
-    path, awkward = tmp_path / "requests.jsonl", "a\nb\u2028c\x85d\ud83d"
+    path, awkward = tmp_path / "requests.jsonl", "a\nb\u2028c\x85d"
     assert write_requests(path, [REQUEST, replace(REQUEST, custom_id="r2", prompt=awkward)]) == 2
     first, second = path.read_text(encoding="utf-8").splitlines()
     assert json.loads(first) == {
@@ -52,3 +52,8 @@ def test_a_bad_line_costs_only_itself(record, why):
     assert skip.where == "replies.jsonl:1"
     assert why in skip.why
     assert reply.text == ANSWER
+
+
+def test_half_an_emoji_in_a_reply_stays_storable():
+    [reply] = read_replies([(1, {"custom_id": "r1", "reply": {"city": "\ud83d"}})], "replies.jsonl")
+    assert reply.text.encode() == rb'{"city": "\ud83d"}'

@@ -193,3 +193,9 @@ def test_threads_run_at_once_and_get_their_own_replies(client):
     assert [(r.custom_id, json.loads(r.text)["city"]) for r in replies] == [
         (r.prompt, r.prompt) for r in requests
     ]
+
+
+def test_half_an_emoji_does_not_stop_a_request(serve, client):
+    server = serve(ANSWER)
+    assert client(server).complete(replace(REQUEST, prompt="Kyiv \ud83d")).outcome == "ok"
+    assert server.asked[0].prompt == "Kyiv ?"
