@@ -37,7 +37,11 @@ _COMMON_CHINESE = frozenset(
     "，。、：的一是不了在人有我他这个们中来上大为和国地到以说时要就出会可也你对生能而子那得于着下自之年过发后作里"
     "用道行所然家种事成方多经么去法学如都同现当没动面起看定天分还进好小部其些主样理心她本前开但因只从想实日月文"
 )
-_WESTERN_ALPHABETS = ("àâçéèêëîïôùûüœ", "äöüßé", "áéíñóúü¿¡ºª", "áàâãçéêíóôõúºª", "àèéìòù", "åäöé", "æøåé")
+_EVERYDAY_ROWS = re.compile(rb"[\xa1-\xa3\xb0-\xd7]")
+"""The rows of GB2312 that hold punctuation and everyday characters."""
+_WESTERN_ALPHABETS = ("àâçéèêëîïôùûüœ", "äöüßé", "áéíñóúü¿¡ºª", "áàâãçéêíóôõúºª", "åäöé")
+_MISREAD = re.compile(r"[^\W\d_][¿¡§±×©°•№£€][^\W\d_]|\w[¿¡]|[а-я]Я\b|(?<!\w)[§±•№€’”™][а-я]{2}")
+"""Signs inside words, which is what the letters of a neighbouring encoding turn into."""
 
 
 def decode(data: bytes) -> Decoded:
@@ -92,7 +96,7 @@ def _read_legacy(data: bytes, line: int) -> Decoded:
     readings = [
         Decoded(text, encoding)
         for encoding, is_plausible in _LEGACY.items()
-        if (text := _attempt(data, encoding)) and is_plausible(text[:_SAMPLE])
+        if (text := _attempt(data, encoding)) and is_plausible(text[:_SAMPLE]) and not _MISREAD.search(text)
     ]
     if len(readings) != 1:
         raise InputError(f"it is not UTF-8 (see line {line}) and its encoding is unclear; save it as UTF-8")
@@ -113,7 +117,7 @@ def _is_cyrillic(text: str) -> bool:
     written = "".join(sound)
     letters = written.lower()
     return (
-        len(letters) >= max(8, 0.93 * len(_foreign(text)))
+        len(letters) >= max(8, 0.96 * len(_foreign(text)))
         # KOI8 and Windows-1251 read each other's small letters as capitals.
         and sum(map(str.islower, written)) >= 0.6 * len(letters)
         and sum(letter in _COMMON_CYRILLIC for letter in letters) >= 0.7 * len(letters)
@@ -123,10 +127,9 @@ def _is_cyrillic(text: str) -> bool:
 
 def _is_chinese(text: str) -> bool:
     chars = _foreign(text)
-    # Everyday characters and punctuation fill the first rows of GB2312.
-    everyday = sum(b"\xa1" <= char.encode("gb2312", "ignore") < b"\xd8" for char in chars)
+    everyday = sum(_EVERYDAY_ROWS.match(char.encode("gb2312", "ignore")) is not None for char in chars)
     common = [char for char in chars if char in _COMMON_CHINESE]
-    return everyday >= 0.93 * len(chars) and len(set(common)) >= 2 and len(common) >= 0.15 * len(chars)
+    return everyday >= 0.93 * len(chars) and len(set(common)) >= 3 and len(common) >= 0.15 * len(chars)
 
 
 def _is_western(text: str) -> bool:

@@ -91,8 +91,7 @@ class _BlockReader:
         elif content[0] in "<$" and (last := self._read_markup(index, content)) is not None:
             return last
         elif paragraph_lines and not before and _UNDERLINE.fullmatch(content):
-            if paragraph_lines == 1:
-                title = self.lines[index - 1]
+            if paragraph_lines == 1 and (title := self.lines[index - 1]).strip():
                 self._add_heading(offset - len(title) - 1, 1 if content[0] == "=" else 2, title)
             return index
         elif _RULE.fullmatch(content):

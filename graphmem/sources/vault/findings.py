@@ -48,8 +48,11 @@ class Findings:
             for tag in listed_tags(_without_brackets(written)):
                 self.add_tag(offset, tag)
         elif relation in ("aliases", "alias"):
-            if not has_placeholder(written) and (alias := tidy(_without_brackets(written))):
-                self.note.aliases.append(alias)
+            names = [
+                tidy(_without_brackets(name.strip()))
+                for name in (written.split(",") if inline else [written])
+            ]
+            self.note.aliases += [name for name in names if name and not has_placeholder(name)]
         elif relation not in ("", "cssclasses", "cssclass"):
             for value in read_values(written, relation, self._zone, inline):
                 if isinstance(value, DateError):

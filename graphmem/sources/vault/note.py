@@ -2,6 +2,7 @@
 
 import re
 from datetime import tzinfo
+from functools import lru_cache
 from itertools import accumulate
 
 from graphmem.core.names import relation_name
@@ -62,10 +63,9 @@ def _add_properties(findings: Findings, block: str, entries: list[Entry], zone: 
         relation = _relation(keys)
         if relation in ("created", "date"):
             dated.setdefault(relation, text)
-        # Aliases in one string are split at commas, as Dataview does; an item of a list is kept whole.
-        is_list = relation in ("aliases", "alias") and _is_plain_value(block, offset, keys[0])
-        for item in text.split(",") if is_list else (text,):
-            findings.add_value(offset, relation, item, inline=False)
+        # Aliases in one string are split at commas, like an inline field's; a list's item is kept whole.
+        as_inline = relation in ("aliases", "alias") and _is_plain_value(block, offset, keys[0])
+        findings.add_value(offset, relation, text, as_inline)
         if "[" in text:
             for link in read_spans(text).links:
                 findings.add_link(offset, link)
@@ -75,6 +75,7 @@ def _add_properties(findings: Findings, block: str, entries: list[Entry], zone: 
     )
 
 
+@lru_cache(maxsize=4096)
 def _relation(keys: tuple[str, ...]) -> str:
     name = "_".join([key[:_LONGEST_RELATION] for key in keys])
     return "" if has_placeholder(name) else relation_name(name[:_LONGEST_RELATION])

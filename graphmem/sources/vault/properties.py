@@ -92,7 +92,14 @@ def _shield(block: str) -> str:
 
 
 def _restore(text: str) -> str:
-    return text.translate(_RESTORE) if _HIDDEN.search(text) else text
+    return text if text.isascii() or not _HIDDEN.search(text) else text.translate(_RESTORE)
+
+
+def _scalar(keys: tuple[str, ...], event: Any) -> Entry:
+    text, style, line = _restore(event.value), event.style, event.start_mark.line
+    if not style:
+        return Entry(keys, "" if text in _NULLS else text, line)
+    return Entry(keys, storable(text), line + (style in "|>"))
 
 
 class _TextHandler(YAMLHandler):
@@ -132,11 +139,9 @@ class _Flattener:
         if depth > _DEEPEST:
             raise _BrokenError("they are nested too deeply", line)
         if isinstance(event, yaml.ScalarEvent):
-            is_null = not event.style and event.value in _NULLS
-            first_line = line + (event.style in ("|", ">"))
-            entries = [Entry((), "" if is_null else storable(_restore(event.value)), first_line)]
+            entries = [_scalar((), event)]
         elif isinstance(event, yaml.AliasEvent):
-            return self._repeat(event.anchor, line)
+            return self._repeat(event.anchor or "", line)
         elif isinstance(event, yaml.MappingStartEvent):
             entries = self._read_mapping(depth)
         else:
@@ -151,14 +156,19 @@ class _Flattener:
         entries: list[Entry] = []
         seen = set()
         while not isinstance(event := self._next_event(), yaml.MappingEndEvent):
+            key_line = event.start_mark.line
             if not isinstance(event, yaml.ScalarEvent):
-                raise _BrokenError("a key is not plain text", event.start_mark.line)
+                raise _BrokenError("a key is not plain text", key_line)
             key = _restore(event.value)
             if key in seen:
-                raise _BrokenError(f'"{key[:40]}" is there twice', event.start_mark.line)
+                raise _BrokenError(f'"{key[:40]}" is there twice', key_line)
             seen.add(key)
             keys = () if key == "<<" else (key,)
-            for inner, text, line in self._read(self._next_event(), depth + 1) or [Entry((), "", 0)]:
+            value = self._next_event()
+            if isinstance(value, yaml.ScalarEvent) and not value.anchor:  # most are, so spare them a copy
+                entries.append(_scalar(keys, value))
+                continue
+            for inner, text, line in self._read(value, depth + 1) or [Entry((), "", 0)]:
                 entries.append(Entry(keys + inner, text, line))
         return entries
 
@@ -201,6 +211,7 @@ def _salvage(block: str) -> Iterator[Entry]:
 def _unquote(written: str) -> str:
     text = written.strip()
     if text[:1] in ("'", '"') and text.count(text[0]) <= 2:
-        return text[1:].partition(text[0])[0]
+        quoted, _, after = text[1:].partition(text[0])
+        return quoted + after.partition(" #")[0]
     text = text.partition(" #")[0].strip()
     return "" if text in _NULLS else text

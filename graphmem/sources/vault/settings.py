@@ -52,7 +52,8 @@ _LOCALE_WEEKS = {"en": WeekRule(6, 1), "en-us": WeekRule(6, 1), "uk": WeekRule(0
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _CONFLICT_COPY = re.compile(
     r"\.sync-conflict-\d{8}-\d{6}"
-    r"|[(（][^()（）]*(?:conflicted copy|case conflict|конфликтующая копия|конфліктн\w+ копія|冲突副本|衝突的?複本)"
+    r"|[(（][^()（）]*(?:conflicted copy|case conflict|конфликтующая копия|конфліктн\w+ копія"
+    r"|冲突副本|衝突的?複本)"
 )
 _NAMED_GROUP = re.compile(r"\(\?<(?=\w)")
 
@@ -218,7 +219,7 @@ def _periodic_plans(config: _ConfigFolder) -> list[tuple[str, _Json]]:
 
 
 def _week_rule(config: _ConfigFolder) -> WeekRule:
-    """Obsidian keeps its language outside the vault, so weeks are ISO weeks unless a plugin says otherwise."""
+    """Obsidian keeps its language outside the vault, so weeks are ISO unless a plugin says otherwise."""
     for file in ("plugins/periodic-notes/data.json", "plugins/calendar/data.json"):
         locale, first = _text(config.read(file), "localeOverride"), _text(config.read(file), "weekStart")
         rule = _LOCALE_WEEKS.get(locale.lower(), ISO_WEEKS)

@@ -63,6 +63,8 @@ def read_spans(text: str) -> Spans:
         written, filler = token[0], CODE
         if written[0] == "[":
             filler = LINK
+            if written[2:-2].isdecimal() and text.startswith("(http", position):
+                continue  # a footnote clipped from the web: `[[1]](https://…)`
             is_embed = text[start - 1 : start] == "!" and start > done
             links.append(_wikilink(written, start - is_embed, position, is_embed))
         elif written[0] == "]":
@@ -159,7 +161,7 @@ def _markdown_links(text: str, masked: str, destinations: list[re.Match[str]]) -
 
 
 def _path_of(destination: str) -> str | None:
-    address = destination[1:-1].strip() if destination[0] == "<" and destination[-1] == ">" else destination
+    address = destination[1:].removesuffix(">").strip() if destination[0] == "<" else destination
     if address in ("", "#") or _EXTERNAL.match(address) or has_placeholder(address):
         return None
     path = unquote(_ESCAPE.sub(r"\1", address).partition("#")[0])

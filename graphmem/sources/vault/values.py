@@ -1,7 +1,9 @@
 """What the value of a property or an inline field says."""
 
 import re
+from collections.abc import Sequence
 from datetime import tzinfo
+from functools import lru_cache
 from typing import NamedTuple
 
 from graphmem.core.errors import DateError
@@ -11,6 +13,8 @@ from graphmem.sources.vault.spans import Link, has_placeholder, read_spans
 from graphmem.sources.vault.tags import TAG_NAME
 from graphmem.sources.vault.written_dates import iso_spelling, split_timing
 
+_MAY_HAVE_SYNTAX = re.compile(r'[,，、)）"\[{<`]')
+_INLINE_QUERY = ("`=", "`$=")
 _PUNCTUATION = re.compile(r'[,，、()（）"]')
 _BETWEEN_LINKS = " ,，、;；"
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
@@ -27,17 +31,23 @@ class Value(NamedTuple):
     timing: Timing = UNDATED
 
 
-def read_values(written: str, relation: str, zone: tzinfo, inline: bool) -> list[Value | DateError]:
+@lru_cache(maxsize=4096)
+def read_values(written: str, relation: str, zone: tzinfo, inline: bool) -> Sequence[Value | DateError]:
     """Each item of a value, or the reason why its stated dates cannot be used.
 
     Commas make a list where every item is a link or has dates, and in an inline field also where
     every item is a number, date, tag or quoted text.
     """
     text = tidy(written)
-    items = [_read_item(item, relation, zone, inline) for item in _split(text)]
-    if len(items) > 1 and not all(may_be_listed for _, may_be_listed in items):
-        items = [_read_item(text, relation, zone, inline)]
-    return [value for values, _ in items for value in values]
+    if text and not _MAY_HAVE_SYNTAX.search(text):
+        return [Value(iso_spelling(text, relation, zone), False)]
+    listed: list[Value | DateError] = []
+    for item in _split(text):
+        values, may_be_listed = _read_item(item, relation, zone, inline)
+        if not may_be_listed and item != text:
+            return _read_item(text, relation, zone, inline)[0]
+        listed += values
+    return listed
 
 
 def _split(text: str) -> list[str]:
@@ -63,6 +73,8 @@ def _split(text: str) -> list[str]:
 
 
 def _without_links(text: str) -> str:
+    if "[" not in text:
+        return text
     pieces, done = [], 0
     for link in read_spans(text).links:
         if link.end > done:
@@ -73,7 +85,7 @@ def _without_links(text: str) -> str:
 
 def _read_item(text: str, relation: str, zone: tzinfo, inline: bool) -> tuple[list[Value | DateError], bool]:
     """What one item gives, and whether it may stand in a list."""
-    if not text or has_placeholder(text):
+    if not text or has_placeholder(text) or text.startswith(_INLINE_QUERY):
         return [], True
     try:
         text, timing = split_timing(text, zone)

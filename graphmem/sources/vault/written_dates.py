@@ -20,10 +20,12 @@ _IN_WORDS = re.compile(
     rf"(?: (?P<late_day>\d\d?){ORDINAL}?)?,?[ -](?P<year>\d{{4}}){_YEAR_WORD}{_TIME}"
 )
 _CLEAR_DIGITS = re.compile(
-    r"(?:(?:1[5-9]|2[01])\d\d(?:[-/]\d\d?[-/]\d\d?|\.\d\d\.\d\d| ?年 ?\d\d? ?月(?: ?\d\d? ?[日号號])?|[ -]?q[1-4])"
-    rf"|(?:\d\d?[-/]\d\d?[-/]|\d\d?\. ?\d\d\. ?|q[1-4][ -])(?:1[5-9]|2[01])\d\d){_YEAR_WORD}{_TIME}"
+    r"(?:(?:1[5-9]|2[01])\d\d(?:[-/]\d\d?[-/]\d\d?|\.\d\d\.\d\d"
+    r"| ?年 ?\d\d? ?月(?: ?\d\d? ?[日号號])?|[ -]?q[1-4])"
+    rf"|(?:\d\d?[-/]\d\d?[-/]|\d\d?\. ?\d\d?\. ?|q[1-4][ -])(?:1[5-9]|2[01])\d\d){_YEAR_WORD}{_TIME}"
 )
 _LOOSE_DIGITS = re.compile(r"[\d./-]{6,10}|\d{4} ?(?:年|року|рік|года?|[рг]\.?)")
+_YEAR_OR_COMPACT = re.compile(r"\d{4}[\d-]*(?:$|t\d)")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _NAMES_A_DATE = re.compile(
     r"(?:^|_)(?:date|day|created|modified|updated|published|due|deadline|born|birthday|died|start|end|on|at"
@@ -37,12 +39,13 @@ _LINKED = re.compile(r"\[\[(?:[^\[\]|]*/)?([^\[\]|/#]+)[^\[\]]*\]\]")
 
 _FROM = r"(?:from|since|starting(?: from)?|починаючи з|начиная с|з|із|зі|від|с|со|от):? |自从|从|從|自"
 _TO = r"(?:to|until|till|through|thru|до|по):? |直到|截至|截止到?|到|至"
-_ENDED = r"(?:ended|(?:завершен|закінчен|закончен|окончен)[оа]?|(?:закінчил|закончил|завершил)[оа]с[яь]):? "
+_ENDED = r"(?:ended|(?:заверш|закінч|законч|оконч)(?:ен[оа]?|ил[оа]с[яь]|ився|ился)):? "
 _STATED = re.compile(
     rf"(?:{_ENDED}|(?:结束|結束)[于於]?)(?P<ended>.+)|于?(?P<ended_first>.+?)(?:结束|結束)"
     rf"|(?:{_TO})(?P<only_to>.+?)(?:为止|止)?"
     rf"|(?:{_FROM}|(?=\d{{4}}.*(?:[起到至]|以来|开始)))(?P<start>.+?)(?:起|以来|开始| onwards?)?"
-    rf"(?:(?:[,;，]? ?(?<![^\W\d年月日号起])(?:{_TO})| - | ?[–—] ?|(?<=\d{{4}})-(?=\d{{4}}))(?P<to>.+?)(?:为止|止)?"
+    rf"(?:(?:[,;，]? ?(?<![^\W\d年月日号起])(?:{_TO})"
+    r"| - | ?[–—] ?|(?<=\d{4})-(?=\d{4}))(?P<to>.+?)(?:为止|止)?"
     rf"|[,;]? {_ENDED}(?P<then_ended>.+))?"
 )
 _PRESENT = re.compile(
@@ -53,7 +56,8 @@ _PREPOSITION = re.compile(r"^(?:in|on|в|у) ")
 _DATE_WORD = re.compile(
     rf"(?<![^\W\d])(?:{MONTH}|yesterday|tomorrow|(?:last|next) (?:week|month|year)|spring|summer|autumn|fall"
     r"|winter|вчора|вчера|завтра|весн[аиы]|літа|лета|осен[іи]|зим[аиы])(?![^\W\d])"
-    r"|[昨明][天年]|去年|\d[年月日号]|(?<!\d)\d{4}(?!\d)|\d\d?[./-]\d\d?[./-]\d\d"
+    r"|[昨明][天年]|去年|\d[年月日号]|(?<!\d)(?:[01]\d|2[01])\d\d(?!\d)|\d\d?[./-]\d\d?[./-]\d\d"
+    r"|(?<!\d)(?:19|20)\d\d[01]\d[0-3]\d(?!\d)"
 )
 _FILLER = re.compile(
     rf"(?:{WEEKDAY}|early|late|mid|about|last|next|the|of|at|utc|[ap]m|року|года|[ргqwtzs]|{ORDINAL})"
@@ -120,6 +124,6 @@ def _read(written: str, zone: tzinfo) -> Period:
         text = f"{found['year']}-{MONTH_NUMBERS[found['month']]:02d}" + (f"-{int(day):02d}" if day else "")
         if found["time"]:
             text += " " + found["time"].lstrip(", atов")
-    elif not text.isdecimal() and not _is_meant_as_date(text) and not text[:8].isdecimal():
+    elif not _YEAR_OR_COMPACT.match(text) and not _is_meant_as_date(text):
         raise DateError(f'cannot read the date "{text[:_LONGEST]}"')
     return read_date(text.upper(), zone)
