@@ -1,9 +1,7 @@
 """What the value of a property or an inline field says."""
 
 import re
-from collections.abc import Sequence
 from datetime import tzinfo
-from functools import lru_cache
 from typing import NamedTuple
 
 from graphmem.core.errors import DateError
@@ -31,8 +29,7 @@ class Value(NamedTuple):
     timing: Timing = UNDATED
 
 
-@lru_cache(maxsize=4096)
-def read_values(written: str, relation: str, zone: tzinfo, inline: bool) -> Sequence[Value | DateError]:
+def read_values(written: str, relation: str, zone: tzinfo, inline: bool) -> list[Value | DateError]:
     """Each item of a value, or the reason why its stated dates cannot be used.
 
     Commas make a list where every item is a link or has dates, and in an inline field also where
