@@ -18,7 +18,8 @@ Numbered = tuple[int, Json]
 UNDECODABLE = "\udcff"
 """Stands in for bytes that are not text. Valid text never decodes to a lone surrogate."""
 
-codecs.register_error("graphmem.mark", lambda error: (UNDECODABLE, getattr(error, "end", 0)))
+MARK_BAD_BYTES = "graphmem.mark"
+codecs.register_error(MARK_BAD_BYTES, lambda error: (UNDECODABLE, getattr(error, "end", 0)))
 
 _PADDING = " \t\n\x00\x1a\x1e\xa0\ufeff"
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}]')
@@ -49,7 +50,7 @@ def decode(stream: Any) -> IO[str]:
     """The text of a binary stream in UTF-8, -16 or -32, with any line ends and bad bytes marked."""
     buffered = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
     encoding = encoding_of(buffered.peek(4))
-    return io.TextIOWrapper(buffered, encoding, errors="graphmem.mark")
+    return io.TextIOWrapper(buffered, encoding, errors=MARK_BAD_BYTES)
 
 
 def encoding_of(head: bytes) -> str:

@@ -1,11 +1,12 @@
-"""Taking text, ids and times out of other programs' records, whose fields may hold anything."""
+"""Taking text, ids, times and threads out of other programs' records, whose fields may hold anything."""
 
 import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
+from decimal import Decimal
 from typing import Any
 
 from graphmem.core import dates
@@ -66,7 +67,8 @@ def without(text: str, opening: str, closing: str) -> str:
     A mark that is never closed hides the rest only if it starts a line, as a block that its host cut
     short does. Elsewhere someone is merely mentioning it.
     """
-    kept, position = [], 0
+    kept: list[str] = []
+    position = 0
     while (start := text.find(opening, position)) >= 0:
         end = text.find(closing, start + len(opening))
         if end < 0:
@@ -106,7 +108,7 @@ def machine_time(value: object) -> Instant | None:
         if isinstance(value, str) and not re.fullmatch(r"\d{9,}(\.\d+)?", value):
             when = datetime.fromisoformat(value.strip())
             return dates.to_instant(when if when.tzinfo else when.replace(tzinfo=UTC))
-        if isinstance(value, str | int | float) and not isinstance(value, bool) and 0 < float(value) < 1e20:
+        if isinstance(value, str | int | float | Decimal) and value is not True and 0 < float(value) < 1e20:
             count, unit = float(value), float(dates.SECOND)
             while count * unit >= _YEAR_5138 * dates.SECOND:
                 unit /= 1000
@@ -120,3 +122,12 @@ def left_out(where: str, kinds: Counter[str]) -> Iterator[Skip]:
     """One line for each kind of conversation that was left out whole."""
     for kind, count in sorted(kinds.items()):
         yield Skip(where, f"left out {count} {kind} conversation{'' if count == 1 else 's'}")
+
+
+def ancestry(leaf: str | None, parents: Mapping[str, str | None]) -> list[str]:
+    """The ids from the root of a conversation's tree down to a leaf."""
+    path: dict[str, None] = {}
+    while leaf is not None and leaf in parents and leaf not in path:
+        path[leaf] = None
+        leaf = parents[leaf]
+    return list(reversed(path))

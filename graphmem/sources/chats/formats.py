@@ -1,14 +1,34 @@
 """The chat formats, and how to tell them apart by shape."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import tzinfo
+from itertools import islice
 from pathlib import Path
 
+from graphmem.core.errors import InputError
 from graphmem.core.statements import Skip
-from graphmem.sources.chats import chat_file
+from graphmem.sources.chats import (
+    calendars,
+    chat_file,
+    claude_code,
+    export_parts,
+    exports,
+    hermes,
+    hermes_memory,
+    openclaw,
+    openclaw_storage,
+    waku,
+)
+from graphmem.sources.chats.databases import is_sqlite, open_database
 from graphmem.sources.chats.records import Record
-from graphmem.sources.jsonl import open_text, parse_objects
+from graphmem.sources.jsonl import Json, open_text, parse_objects
+
+_HEAD = 4 << 20
+_RECORDS_TO_TRY = 200
+_FILES_TO_TRY = 20
+_EXPORT_COMPANIONS = ("user.json", "users.json", "chat.html", "export_manifest.json")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,16 +40,110 @@ class ChatFormat:
     """Takes a path, the checkpoints of its last import, and the zone of times that name none."""
 
 
-FORMATS = {chat_format.name: chat_format for chat_format in (ChatFormat("chat", False, chat_file.read),)}
+FORMATS = {
+    chat_format.name: chat_format
+    for chat_format in (
+        ChatFormat("chat", False, chat_file.read),
+        ChatFormat("hermes", True, hermes.read),
+        ChatFormat("hermes-memory", False, hermes_memory.read),
+        ChatFormat("waku", True, waku.read),
+        ChatFormat("openclaw", True, openclaw.read),
+        ChatFormat("claude-code", True, claude_code.read),
+        ChatFormat("chatgpt", True, exports.read),
+        ChatFormat("claude", True, exports.read),
+        ChatFormat("calendar", True, calendars.read),
+    )
+}
 
 
 def detect(path: Path) -> ChatFormat | None:
-    """The format of a file or folder, or None if it holds no chats."""
-    if not path.is_file():
+    """The format of a file or folder, or None if it holds no chats.
+
+    Raises InputError for one that cannot be read, or is known to be of no use.
+    """
+    try:
+        name = _of_folder(path) if path.is_dir() else _of_file(path) if path.is_file() else None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+    return FORMATS[name] if name else None
+
+
+def _of_folder(folder: Path) -> str | None:
+    if (folder / ".obsidian").exists():
         return None
+    if is_sqlite(folder / "state.db") and (name := _of_database(folder / "state.db")):
+        return name
+    if (folder / "config.yaml").is_file() and any(
+        (folder / "memories" / n).is_file() for n in hermes_memory.FILE_NAMES
+    ):
+        return "hermes"
+    if folder.name == "memories" and hermes_memory.files_in(folder) and _of_folder(folder.parent) == "hermes":
+        return "hermes-memory"
+    # A transcript or an export that someone keeps among their notes does not make the folder a host's.
+    has_notes = any(file.name != "CLAUDE.md" for file in folder.glob("*.md"))
+    databases, transcripts = openclaw_storage.places_in(folder)
+    is_openclaw_root = (folder / "openclaw.json").is_file()
+    if databases or ((is_openclaw_root or not has_notes) and _any_is("openclaw", transcripts)):
+        return "openclaw"
+    is_claude_root = folder.name == ".claude" or (folder / "settings.json").is_file()
+    if (is_claude_root or not has_notes) and _any_is("claude-code", claude_code.files_in(folder)):
+        return "claude-code"
+    if not has_notes or any((folder / name).is_file() for name in _EXPORT_COMPANIONS):
+        return exports.maker_of(folder)
+    return None
+
+
+def _any_is(name: str, files: list[Path]) -> bool:
+    return any(_of_transcript(file) == name for file in files[:_FILES_TO_TRY])
+
+
+def _of_transcript(file: Path) -> str | None:
+    """The format of a JSON Lines file, which may be compressed."""
+    with closing(openclaw_storage.in_file(file).events()) as records:
+        return _of_records(records)
+
+
+def _of_file(path: Path) -> str | None:
+    if is_sqlite(path):
+        return _of_database(path)
+    if export_parts.is_zip(path):
+        return exports.maker_of(path)
+    if path.name in hermes_memory.FILE_NAMES:
+        return "hermes-memory"
+    with path.open("rb") as stream:
+        if stream.read(4) == openclaw_storage.ZSTD_MAGIC:
+            return "openclaw" if _of_transcript(path) == "openclaw" else None
     with open_text(path) as text:
-        head = text.read(1 << 20)
-    for found in parse_objects(head.split("\n"), path.name):
-        if not isinstance(found, Skip) and chat_file.is_message(found[1]):
-            return FORMATS["chat"]
+        head = text.read(_HEAD)
+    if path.suffix.lower() == ".md":
+        return "hermes-memory" if "\n§\n" in head else None
+    if calendars.is_calendar(head):
+        return "calendar"
+    found = parse_objects(head.split("\n"), path.name)
+    return exports.maker_of(path) or _of_records(
+        item if isinstance(item, Skip) else item[1] for item in found
+    )
+
+
+def _of_database(path: Path) -> str | None:
+    with open_database(path) as database:
+        if waku.is_database(database):
+            return "waku"
+        if openclaw_storage.is_database(database):
+            return "openclaw"
+        return "hermes" if hermes.is_database(database) else None
+
+
+def _of_records(records: Iterable[Json | Skip]) -> str | None:
+    for record in islice(records, _RECORDS_TO_TRY):
+        if isinstance(record, Skip):
+            continue
+        if "relation" in record:
+            return None
+        if chat_file.is_message(record):
+            return "chat"
+        if openclaw.is_event(record):
+            return "openclaw"
+        if claude_code.is_line(record):
+            return "claude-code"
     return None
