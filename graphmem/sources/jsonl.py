@@ -102,6 +102,9 @@ class _Splitter:
         """Whether a line starts a new record although the last one never closed."""
         if not self.pieces:
             return False
+        # Pretty printing with no indent, where an item of a list looks like a new record.
+        if self.pieces[0] in ("{", "{\n") and self.pieces[-1].rstrip().endswith(("[", ",")):
+            return False
         return _indent(line) <= self.indent and line.lstrip(_PADDING)[:1] not in ("", '"', "}", "]", ",")
 
     def finish(self) -> Numbered | Skip:

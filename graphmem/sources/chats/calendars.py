@@ -158,8 +158,10 @@ def _is_zone(name: str) -> bool:
 
 def _check_rules(event: Any) -> None:
     for rule in values(event, "RRULE"):
+        if "FREQ" not in rule:
+            raise InputError("its RRULE has no FREQ")
         several_a_day = any(len(rule.get(part, [])) > 1 for part in ("BYHOUR", "BYMINUTE", "BYSECOND"))
-        if several_a_day or str(rule.get("FREQ", [""])[0]).upper() in ("HOURLY", "MINUTELY", "SECONDLY"):
+        if several_a_day or str(rule["FREQ"][0]).upper() in ("HOURLY", "MINUTELY", "SECONDLY"):
             raise InputError("repeats more often than daily")
         if rule.get("INTERVAL", [1])[0] < 1:
             raise InputError("the INTERVAL of its RRULE is less than 1")

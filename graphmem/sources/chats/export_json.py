@@ -30,12 +30,13 @@ class ExportFile:
         self._text = decode(stream)
         self._unparsed = 0
         self._head = self._next_chunk(_HEAD)
+        self.is_empty = b"".join(self._head[:64].split()) == b"[]"
         self.maker, self._place = _shape(self._head)
         """`chatgpt`, `claude`, `manifest` (Claude.ai's list of downloads), or None."""
 
     def conversations(self) -> Iterator[Any]:
         """Each conversation, and last a Skip if the file breaks off."""
-        import ijson  # type: ignore[import-untyped, unused-ignore]
+        import ijson  # type: ignore[import-untyped]
 
         count = 0
         try:

@@ -17,10 +17,14 @@ from graphmem.sources.chats.records import Gone, Message, Record
 
 def maker_of(path: Path) -> str | None:
     """`chatgpt` or `claude`, or None if the file or folder is neither's export."""
+    maker = None
     for file in _files(path):
         if file.maker:
             return file.maker
-    return None
+        # An empty or broken part does not say whose it is, and both are read alike.
+        if file.name != path.name or (file.is_empty and export_parts.is_part(file.name)):
+            maker = "chatgpt"
+    return maker
 
 
 def read(path: Path, checkpoints: Mapping[str, str], zone: tzinfo) -> Iterator[Record]:

@@ -82,11 +82,15 @@ def _of_folder(folder: Path) -> str | None:
     # A transcript or an export that someone keeps among their notes does not make the folder a host's.
     has_notes = any(file.name != "CLAUDE.md" for file in folder.glob("*.md"))
     databases, transcripts = openclaw_storage.places_in(folder)
-    is_openclaw_root = (folder / "openclaw.json").is_file()
-    if databases or ((is_openclaw_root or not has_notes) and _any_is("openclaw", transcripts)):
+    if databases or (((folder / "agents").is_dir() or not has_notes) and _any_is("openclaw", transcripts)):
         return "openclaw"
-    is_claude_root = folder.name == ".claude" or (folder / "settings.json").is_file()
-    if (is_claude_root or not has_notes) and _any_is("claude-code", claude_code.files_in(folder)):
+    if (folder / "projects").is_dir():
+        may_be_claude_code = not has_notes or (folder / "settings.json").is_file() or folder.name == ".claude"
+    else:
+        may_be_claude_code = not has_notes and all(
+            file.parent.name == "memory" for file in folder.glob("*/*.md")
+        )
+    if may_be_claude_code and _any_is("claude-code", claude_code.files_in(folder)):
         return "claude-code"
     if not has_notes or any((folder / name).is_file() for name in _EXPORT_COMPANIONS):
         return exports.maker_of(folder)

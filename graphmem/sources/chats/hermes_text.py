@@ -19,7 +19,7 @@ _MACHINE_TURNS = (
 )
 _LEADING_NOTE = re.compile(
     r"\s*\[(?:System note: |Replying to|Triggering message id: |The user (?:sent|attached) "
-    r"|If you need a closer look).*?\](?:\n|\Z)",
+    r"|If you need a closer look).*?\](?:\n(?=[\n\[])|\Z)",
     re.S,
 )
 _SENDER_WITH_ID = re.compile(r"\[([^\]|\n]{1,100})\|[^\]\n]{0,100}\]\n")

@@ -92,7 +92,7 @@ def _row_events(database: sqlite3.Connection, name: str, session: str) -> Events
         for row in rows:
             where, packed = f"{name}: session {session}, event {row['seq']}", row["event_zstd"]
             lines = _lines(io.BytesIO(packed)) if isinstance(packed, bytes) else [as_text(row["event_json"])]
-            for event in _events(lines, where):
+            for event in list(_events(lines, where)) or [Skip(where, "empty or cut short")]:
                 yield Skip(where, event.why) if isinstance(event, Skip) else event
         after = rows[-1]["seq"]
 
