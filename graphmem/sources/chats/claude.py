@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from graphmem.core.statements import Skip
 from graphmem.sources.chats.fields import (
     ancestry,
     as_list,
@@ -24,13 +25,13 @@ _ROOT = "00000000-0000-4000-8000-000000000000"
 _TOOL_PLACEHOLDER = re.compile(r"```\s?This block is not supported[^`]{0,100}```\n?")
 
 
-def records(conversation: Json) -> Iterator[Message | Gone]:
+def records(conversation: Json, where: str) -> Iterator[Message | Gone | Skip]:
     """The thread that ends in the newest message. The other branches are gone."""
     time = machine_time(conversation.get("created_at"))
-    name = as_name(conversation.get("uuid")) or digest(conversation.get("name"), time)
+    name = as_name(conversation.get("uuid")) or digest(as_name(conversation.get("name")), time)
     repeats: Counter[str] = Counter()
     bodies = {
-        as_name(body.get("uuid")) or derived_id(repeats, body.get("created_at"), _spoken(body)): body
+        as_name(body.get("uuid")) or derived_id(repeats, as_name(body.get("created_at")), _spoken(body)): body
         for body in map(as_object, as_list(conversation.get("chat_messages")))
         if body
     }
@@ -44,9 +45,11 @@ def records(conversation: Json) -> Iterator[Message | Gone]:
     for key in ancestry(leaf, parents):
         body = bodies.pop(key)
         time = machine_time(body.get("created_at")) or time
-        role = _ROLES.get(as_text(body.get("sender")))
-        if role and (text := _spoken(body)):
-            yield Message(name, key, role, text, time)
+        sender = as_name(body.get("sender")).lower()
+        if (text := _spoken(body)) and sender in _ROLES:
+            yield Message(name, key, _ROLES[sender], text, time)
+        elif text:
+            yield Skip(f"{where}, message {key}", f'unknown sender "{sender[:40]}"')
     for key in bodies:
         yield Gone(name, key)
 

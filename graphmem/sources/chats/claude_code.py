@@ -159,7 +159,7 @@ def _message(record: Json, session: str) -> Message | None:
         return None
     original = as_object(record.get("forkedFrom"))
     conversation = as_name(original.get("sessionId") or record.get("sessionId")) or session
-    message_id = as_name(original.get("messageUuid") or record["uuid"])
+    message_id = as_name(original.get("messageUuid")) or as_name(record["uuid"])
     return Message(conversation, message_id, role, text, machine_time(record.get("timestamp")))
 
 

@@ -28,7 +28,7 @@ def open_database(path: Path) -> Iterator[sqlite3.Connection]:
             database.text_factory = lambda data: data.decode("utf-8", MARK_BAD_BYTES)
             database.row_factory = _as_dict
             yield database
-    except (sqlite3.Error, OSError) as error:
+    except (sqlite3.Error, OSError, UnicodeEncodeError) as error:
         raise InputError(f"cannot read the database {path}: {error}") from None
     if at_rest and file_stamp(real) != stamp:
         raise InputError(f"{path} changed while it was being read; import it again")

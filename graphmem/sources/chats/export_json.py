@@ -14,8 +14,16 @@ _HEAD = 1 << 18
 _LARGEST_CONVERSATION = 128 << 20
 _PAIR_OF_ESCAPES = len(r"\ud83d\ude00")
 _SURROGATE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.I)
-_PLACES = ("item", "conversations.item", "")
-_SIGNS = {("mapping", "start_map"): "chatgpt", ("chat_messages", "start_array"): "claude"}
+_DEEPEST = 10_000
+_OPENING = {"start_map": dict, "start_array": list}
+_CLOSING = ("end_map", "end_array")
+_PLACES = ("[{", "{[{", "{")
+"""The brackets that are open inside a conversation, in each layout."""
+_SIGNS: dict[tuple[str | None, str], str] = {
+    ("mapping", "start_map"): "chatgpt",
+    ("chat_messages", "start_array"): "claude",
+    ("data_files", "start_array"): "manifest",
+}
 
 
 class _TooLargeError(Exception):
@@ -31,7 +39,7 @@ class ExportFile:
         self._unparsed = 0
         self._head = self._next_chunk(_HEAD)
         self.is_empty = b"".join(self._head[:64].split()) == b"[]"
-        self.maker, self._place = _shape(self._head)
+        self.maker = _maker(self._head)
         """`chatgpt`, `claude`, `manifest` (Claude.ai's list of downloads), or None."""
 
     def conversations(self) -> Iterator[Any]:
@@ -40,7 +48,7 @@ class ExportFile:
 
         count = 0
         try:
-            for conversation in ijson.items(self, self._place, multiple_values=True):
+            for conversation in _conversations(ijson.basic_parse(self, multiple_values=True)):
                 count, self._unparsed = count + 1, 0
                 yield conversation
         except (ijson.JSONError, ValueError, ArithmeticError):
@@ -70,23 +78,53 @@ class ExportFile:
         return text.replace(UNDECODABLE, BAD_BYTES).encode()
 
 
-def _shape(head: bytes) -> tuple[str | None, str]:
-    """The maker of an export, and where in the JSON its conversations are."""
+# ijson's own `items` and `parse` spell out the path of every value, which deep nesting makes quadratic.
+def _conversations(events: Iterator[tuple[str, Any]]) -> Iterator[Any]:
+    """Build each value in the list of conversations, and any outer object that has no such list."""
+    stack: list[Any] = []
+    listing = key = None
+    for event, value in events:
+        if event == "map_key":
+            key = value
+            continue
+        if event in _CLOSING:
+            closed = stack.pop()
+            if (stack[-1] is listing) if stack else listing is None:
+                yield closed
+            listing = listing if stack else None
+            continue
+        if event in _OPENING:
+            value = _OPENING[event]()
+            if event == "start_array" and (not stack or (len(stack) == 1 and key == "conversations")):
+                listing = value if listing is None else listing
+        if not stack or stack[-1] is listing:
+            if event not in _OPENING:
+                yield value
+        elif isinstance(stack[-1], dict):
+            stack[-1][key] = value
+        else:
+            stack[-1].append(value)
+        if event in _OPENING:
+            stack.append(value)
+            if len(stack) > _DEEPEST:
+                raise ValueError("nested too deeply")
+
+
+def _maker(head: bytes) -> str | None:
     import ijson
 
-    place = "item" if head.lstrip().startswith(b"[") else "conversations.item"
-    signs = {
-        (f"{at}.{key}".lstrip("."), event): (maker, at)
-        for (key, event), maker in _SIGNS.items()
-        for at in _PLACES
-    }
-    signs["data_files", "start_array"] = ("manifest", "")
+    path, key = "", None
     try:
-        for prefix, event, _ in ijson.parse(head):
-            if (prefix, event) in signs:
-                return signs[prefix, event]
-            if len(prefix) > 200:  # the prefix of deep nesting takes quadratic time
+        for event, value in ijson.basic_parse(head):
+            if path in _PLACES and (key, event) in _SIGNS:
+                return _SIGNS[key, event]
+            key = value if event == "map_key" else None
+            if event in _OPENING:
+                path += "{" if event == "start_map" else "["
+            elif event in _CLOSING:
+                path = path[:-1]
+            if len(path) > _DEEPEST:
                 break
     except (ijson.JSONError, ValueError, ArithmeticError):
         pass
-    return None, place
+    return None

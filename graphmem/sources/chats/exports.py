@@ -72,9 +72,9 @@ def _records(path: Path) -> Iterator[Record]:
 def _conversation_records(conversation: object, where: str, private: Counter[str]) -> Iterator[Record]:
     fields = as_object(conversation)
     if isinstance(fields.get("mapping"), dict):
-        records = chatgpt.records(fields)
+        records = chatgpt.records(fields, where)
     elif isinstance(fields.get("chat_messages"), list):
-        records = claude.records(fields)
+        records = claude.records(fields, where)
     else:
         yield (
             conversation
@@ -85,7 +85,7 @@ def _conversation_records(conversation: object, where: str, private: Counter[str
     if fields.get("is_do_not_remember"):
         private["do-not-remember"] += 1
         # It may have been imported before it was marked.
-        records = (Gone(record.conversation, record.id) for record in records)
+        records = (Gone(record.conversation, record.id) for record in records if not isinstance(record, Skip))
     for record in records:
         if isinstance(record, Message) and BAD_BYTES in record.text:
             yield Skip(f"{where}, message {record.id}", "not valid UTF-8")

@@ -45,6 +45,8 @@ def read(path: Path, checkpoints: Mapping[str, str], zone: tzinfo) -> Iterator[R
     if (path / "state.db").exists() or not hermes_memory.files_in(path):
         yield from _read_database(path / "state.db", checkpoints)
     yield from hermes_memory.read(path, checkpoints, zone)
+    for profile in sorted(path.glob("profiles/*/state.db")):
+        yield Skip(f"profiles/{profile.parent.name}", "a profile is a home of its own; import it separately")
 
 
 def _read_database(file: Path, checkpoints: Mapping[str, str]) -> Iterator[Record]:

@@ -150,6 +150,22 @@ def test_bad_records_cost_only_themselves(export):
     assert len(imported.skips) == 3
 
 
+def test_a_message_from_nobody_known_is_named(export):
+    imported = Imported(
+        export(chatgpt("c", "a", a=node("root", "Hi", None)), claude(turn("b", "Hi", sender="x")))
+    )
+    assert [skip.where.partition(": ")[2] for skip in imported.skips] == [
+        "conversation 1, message a",
+        "conversation 2, message b",
+    ]
+
+
+def test_deep_nesting_in_one_conversation_costs_nothing(export):
+    path = export(simple("First") | {"extra": "#"}, simple("Last"))
+    write(path, path.read_text().replace('"#"', "[" * 5000 + "]" * 5000))
+    assert Imported(path).texts == ["First", "Last"]
+
+
 def test_escapes_are_whole_across_chunks(export):
     texts = [f"{number}{'😀' * 1000}" for number in range(60)]
     assert Imported(export(*map(simple, texts))).texts == texts

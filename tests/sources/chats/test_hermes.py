@@ -226,6 +226,12 @@ def test_a_home_gives_its_memory_entries_which_lapse_when_they_go(db):
     assert imported.again().records == []
 
 
+def test_a_profile_is_named_but_not_read_with_its_root(db):
+    say(run_sql(db.parent / "profiles" / "work" / "state.db", SCHEMA), "Hello")
+    imported = Imported(db.parent)
+    assert (imported.texts, imported.skips[0].where) == ([], "profiles/work")
+
+
 def test_an_unreadable_memory_entry_lapses_nothing(tmp_path):
     imported = Imported(memory := write(tmp_path / "MEMORY.md", "Café.\n§\nTea."))
     write(memory, b"Caf\xe9." + "\n§\nTea.".encode())

@@ -10,7 +10,8 @@ from tests.sources.chats.helpers import Imported, at, insert, lines_of, run_sql,
 SCHEMA = """
 CREATE TABLE transcript_events (session_id, seq, event_json, event_zstd);
 CREATE TABLE session_windows (session_id, session_key);
-CREATE TABLE session_transcript_archives (session_id, session_key, archive_name, archive_sha256, archive_blob);
+CREATE TABLE session_transcript_archives (
+    session_id, session_key, archive_name, archive_sha256, archive_blob);
 """
 
 

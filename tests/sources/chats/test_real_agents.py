@@ -94,9 +94,11 @@ def test_hermes_undo_takes_back_and_restoring_brings_back(hermes):
     [
         'db.archive_and_compact("s1", [*rows[:2], summary, *rows[-2:]]); session = "s1"',
         'db.replace_messages("s1", rows); session = "s1"',
-        """db.end_session("s1", "compression"); db.create_session(session := "s2", "cli", parent_session_id="s1")
+        """db.end_session("s1", "compression")
+db.create_session(session := "s2", "cli", parent_session_id="s1")
 db.replace_messages("s2", [*rows[:2], summary, *rows[-2:]])""",
-        """db.create_session(session := "s2", "cli", parent_session_id="s1", model_config={"_branched_from": "s1"})
+        """session = "s2"
+db.create_session(session, "cli", parent_session_id="s1", model_config={"_branched_from": "s1"})
 say(*(row["content"] for row in rows), session="s2")""",
     ],
     ids=["compaction", "rewrite", "continuation", "branch"],
