@@ -28,6 +28,16 @@ class Period(NamedTuple):
     end: Instant
     label: str | None = None
 
+    @property
+    def last(self) -> Instant:
+        """Its last instant."""
+        return max(self.start, self.end - 1)
+
+    @property
+    def written(self) -> str:
+        """What tells it from other dates, whichever zone it was read in."""
+        return self.label or f"@{self.start}"
+
 
 def moment(instant: Instant) -> Period:
     """The period of a single instant."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from hashlib import blake2b
 
 _APOSTROPHES = str.maketrans("’ʼ", "''")
 _WORD_BREAK = re.compile(r"(?<=[a-zа-яіїєґё])(?=[A-ZА-ЯІЇЄҐЁ])")
@@ -44,3 +45,9 @@ def note_title(path: str) -> str:
     """The name of the file at a vault path. Only Markdown drops its extension."""
     name = path.rpartition("/")[2]
     return name[:-3] if name[-3:].lower() == ".md" and len(name) > 3 else name
+
+
+def digest(*parts: object) -> int:
+    """A fingerprint of some plain values that fits an SQLite integer."""
+    data = "\x1f".join(map(str, parts)).encode(errors="surrogatepass")
+    return int.from_bytes(blake2b(data, digest_size=8).digest(), signed=True)

@@ -15,6 +15,10 @@ class Timing(NamedTuple):
     ended: Period | None = None
     still: bool = False
 
+    @property
+    def written(self) -> tuple[str | None, ...]:
+        return tuple(period.written if period else None for period in (self.start, self.to, self.ended))
+
     def checked(self) -> "Timing":
         """Itself, or a DateError if the dates contradict each other."""
         if self.ended and (self.start or self.to):

@@ -1,0 +1,229 @@
+"""What the API returns. `--json` prints the same fields."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from graphmem.core.dates import Period, to_instant
+from graphmem.core.statements import Skip
+from graphmem.core.vocabulary import Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Where a claim came from, and its words."""
+
+    origin: str
+    source: str
+    quote: str | None
+    said_at: datetime
+    claim: int
+    line: int | None = None
+    message_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    id: int
+    subject: str
+    relation: str
+    object: str
+    subject_path: str | None
+    object_path: str | None
+    valid_from: datetime
+    valid_to: datetime | None
+    recorded_at: datetime
+    replaced_at: datetime | None
+    when: str
+    """The interval in words, each date at its own precision."""
+    space: str
+    subject_id: int
+    object_id: int | None
+    """None where the object is a value."""
+    sources: list[Evidence]
+
+    def is_true_in(self, period: Period) -> bool:
+        return to_instant(self.valid_from) <= period.last and not self.is_over_by(period)
+
+    def is_over_by(self, period: Period) -> bool:
+        return self.valid_to is not None and to_instant(self.valid_to) <= period.start
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimRecord:
+    """A claim in the ledger."""
+
+    id: int
+    subject: str
+    relation: str
+    object: str
+    when: str
+    """The dates that it states, in words."""
+    origin: str
+    source: str
+    quote: str | None
+    said_at: datetime
+    said: str
+    """`said_at` at its own precision."""
+    lapsed_at: datetime | None
+    retracted: bool
+    space: str
+    run: int
+    line: int | None
+    message_id: str | None
+    speaker: str | None
+    model: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """Something that waits for a decision: a claim that lost to another, or two names that may be one."""
+
+    id: str
+    reason: Literal["overruled", "outranked", "same entity?"]
+    summary: str
+    claim: ClaimRecord | None = None
+    winner: ClaimRecord | None = None
+    entities: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    fact: Fact
+    claims: list[ClaimRecord]
+    """Those that hold it up."""
+    ended_by: ClaimRecord | None
+    conflicts: list[Conflict]
+
+
+@dataclass(frozen=True, slots=True)
+class Diff:
+    began: list[Fact]
+    ended: list[Fact]
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbor:
+    name: str
+    path: str | None
+    distance: int
+    facts: list[Fact]
+    """The facts that join it to the entities one step nearer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A search result. `fact` is set for a fact, and the fields after it for a passage."""
+
+    type: Literal["fact", "passage"]
+    id: int
+    source: str
+    text: str
+    score: float
+    current: bool
+    fact: Fact | None = None
+    said_at: datetime | None = None
+    origin: str | None = None
+    space: str | None = None
+    heading: str | None = None
+    conversation: str | None = None
+    message_id: str | None = None
+    speaker: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class NoteSummary:
+    name: str
+    path: str
+    types: list[str]
+    tags: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """One entity, whole."""
+
+    id: int
+    name: str
+    path: str | None
+    aliases: list[str]
+    text: str | None
+    facts: list[Fact]
+    """True on the date asked about, with the entity as subject."""
+    past: list[Fact]
+    future: list[Fact]
+    backlinks: list[Fact]
+    """True on that date, with the entity as object."""
+
+
+@dataclass(frozen=True, slots=True)
+class RelationInfo:
+    name: str
+    kind: Kind
+    kind_from: str
+    """`user`, `built in`, `model` or `default`."""
+    synonyms: list[str]
+    facts: int
+
+
+@dataclass(frozen=True, slots=True)
+class RunInfo:
+    id: int
+    command: str
+    space: str
+    started_at: datetime
+    recorded_at: datetime
+    added: int
+    retired: int
+    undone: bool
+    undoes: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class SourceInfo:
+    format: str
+    path: str
+    space: str
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    store: str
+    format_version: str
+    size: int
+    tz: str
+    trusted: list[str]
+    owner: str | None
+    entities: int
+    claims: int
+    facts: int
+    true_now: int
+    passages: int
+    pending: int
+    conflicts: int
+    runs: int
+    spaces: list[str]
+    sources: list[SourceInfo]
+
+
+@dataclass(slots=True)
+class RunResult:
+    """What a writing command did. `run` is None after a dry run."""
+
+    run: int | None = None
+    added: int = 0
+    retired: int = 0
+    skipped: list[Skip] = field(default_factory=list)
+    warnings: list[Skip] = field(default_factory=list)
+    """Things that were read, but not cleanly."""
+    failed: list[Skip] = field(default_factory=list)
+    """Whole steps that could not be done, while the rest was. The command then exits with 1."""
+    claims: int = 0
+    passages: int = 0
+    added_facts: list[Fact] = field(default_factory=list)
+    """The first few of those counted in `added`."""
+    retired_facts: list[Fact] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+    """The first few of the run's own claims that lost."""
+    built_on_by: list[int] = field(default_factory=list)
+    """After an undo: the later runs that touched what the undone one wrote."""

@@ -1,0 +1,180 @@
+"""Reading claims back from the ledger."""
+
+from collections.abc import Iterable
+from datetime import tzinfo
+from typing import Any, NamedTuple
+
+from graphmem.core.claims import Claim
+from graphmem.core.dates import FOREVER, Period, moment, show, to_datetime
+from graphmem.core.groups import Groups
+from graphmem.core.names import fold
+from graphmem.core.results import ClaimRecord
+from graphmem.core.retraction import Filed, Retraction, without_repeats
+from graphmem.core.statements import UNDATED, Timing
+from graphmem.store.database import as_list
+from graphmem.store.naming import Naming
+from graphmem.store.scope import decided, in_force, visible
+from graphmem.store.view import View
+
+_TIMING = "c.is_end, c.start_at, c.start_close, c.start_label, c.to_at, c.to_close, c.to_label, c.still"
+
+_OF_KEY = f"""
+    SELECT c.id, c.object_id, c.object_text, c.origin, c.said_at, c.said_label, {in_force("c")},
+           c.recorded_at, c.source_id, c.note_id, c.place, c.passage_id, {_TIMING},
+           d.kind, d.at, d.at_label, d.until, d.recorded_at
+    FROM claim c LEFT JOIN decision d ON d.claim_id = c.id AND {in_force("d")}
+    WHERE c.subject_id = :subject AND c.relation = :relation AND c.space = :in_space
+"""
+
+
+def _timing(is_end: int, *columns: Any) -> Timing:
+    start_at, start_close, start_label, to_at, to_close, to_label, still = columns
+    if start_at is None and to_at is None:
+        return UNDATED
+    start = None if start_at is None else Period(start_at, start_close, start_label)
+    to = None if to_at is None else Period(to_at, to_close, to_label)
+    return Timing(None, None, start, bool(still)) if is_end else Timing(start, to, None, bool(still))
+
+
+def live_claims(view: View, space: str, subject: int, relation: str) -> list[Claim]:
+    """The claims that count for one timeline, with merged entities and relations as one."""
+    entities = view.rules.entities(space)
+    rows = [
+        row
+        for member in entities.members(subject)
+        for synonym in view.rules.relations.members(relation)
+        for row in view.query(_OF_KEY, subject=member, relation=synonym, in_space=space)
+    ]
+    claims: dict[int, Claim] = {}
+    dead: set[int] = set()
+    retracted = []
+    for row in rows:
+        claim = claims.get(row[0]) or claims.setdefault(row[0], _claim(row, entities))
+        decision, at, label = row[20:23]
+        if decision == "lapse" and (claim.lapsed is None or at < claim.lapsed.start):
+            claims[claim.id] = claim._replace(lapsed=Period(at, at, label))
+        if decision in ("retract", "withdraw") or not row[6]:
+            dead.add(claim.id)
+        if decision == "retract":
+            retracted.append(row)
+    if not retracted:
+        return [claim for claim in claims.values() if claim.id not in dead]
+
+    filed = {row[0]: Filed(claims[row[0]], row[7], _document(*row[8:12])) for row in rows}
+    retractions = [
+        Retraction(filed[row[0]], row[24], row[21], FOREVER if row[23] is None else row[23])
+        for row in retracted
+    ]
+    return without_repeats((entry for claim, entry in filed.items() if claim not in dead), retractions)
+
+
+def _claim(row: tuple[Any, ...], entities: Groups[int]) -> Claim:
+    claim, object_id, text, origin, said_at, said_label = row[:6]
+    key = entities.root(object_id) if object_id else fold(text)
+    return Claim(claim, key, text, origin, Period(said_at, said_at, said_label), _timing(*row[12:20]))
+
+
+def _document(
+    source: int | None, note: int | None, place: str | None, passage: int | None
+) -> tuple[object, ...] | None:
+    if source is None:
+        return None
+    return (source, note) if note or not passage else (source, place, passage)
+
+
+class StoredClaim(NamedTuple):
+    """Enough of a claim to know it again, or to say it again."""
+
+    id: int
+    space: str
+    subject_id: int
+    subject_text: str
+    relation: str
+    object_id: int | None
+    object_text: str
+    said: Period
+    timing: Timing
+    digest: int | None
+    quote: str | None
+    by_model: bool
+
+
+_STORED = f"""
+    SELECT c.id, c.space, c.subject_id, c.subject_text, c.relation, c.object_id, c.object_text,
+           c.said_at, c.said_label, c.digest, c.quote, c.model IS NOT NULL, {_TIMING}
+    FROM claim c WHERE {in_force("c")} AND {visible("c")} AND
+"""
+_STILL_SAID = f"NOT EXISTS (SELECT 1 {decided('lapse withdraw', 'claim_id', 'c')})"
+
+
+def _stored(view: View, condition: str, **parameters: Any) -> list[StoredClaim]:
+    return [
+        StoredClaim._make((*row[:7], moment(row[7])._replace(label=row[8]), _timing(*row[12:]), *row[9:12]))
+        for row in view.query(f"{_STORED} {condition} ORDER BY c.id", **parameters)
+    ]
+
+
+def stored_claims(view: View, ids: Iterable[int]) -> list[StoredClaim]:
+    return _stored(view, "c.id IN (SELECT value FROM json_each(:ids))", ids=as_list(ids))
+
+
+def said_by_note(view: View, source: int, note: int) -> list[StoredClaim]:
+    """What a note still says, retracted or not: a retracted line must not look new at the next import."""
+    return _stored(
+        view, f"c.note_id = :note AND +c.source_id = :source AND {_STILL_SAID}", note=note, source=source
+    )
+
+
+def said_by_passage(view: View, passage: int) -> list[StoredClaim]:
+    return _stored(view, f"c.passage_id = :passage AND {_STILL_SAID}", passage=passage)
+
+
+_HAS_DIGEST = f"SELECT 1 FROM claim c WHERE digest = :digest AND +space = :in_space AND {in_force('c')}"
+
+
+def has_digest(view: View, space: str, digest: int) -> bool:
+    return view.query(_HAS_DIGEST, digest=digest, in_space=space).fetchone() is not None
+
+
+_RECORDS = f"""
+    SELECT c.id, c.subject_text, c.relation, c.object_text, c.origin, c.note_id, c.place, c.quote, c.said_at,
+           c.said_label, (SELECT min(d.at) {decided("lapse", "claim_id", "c")}),
+           EXISTS (SELECT 1 {decided("retract withdraw", "claim_id", "c")}),
+           c.space, c.run_id, c.line, p.message_id, p.speaker, c.model, {_TIMING}
+    FROM claim c LEFT JOIN passage p ON p.id = c.passage_id
+    WHERE c.id IN (SELECT value FROM json_each(:ids)) AND {visible("c")} ORDER BY c.said_at, c.id
+"""
+
+
+def claim_records(view: View, ids: Iterable[int]) -> dict[int, ClaimRecord]:
+    rows = view.query(_RECORDS, ids=as_list(ids)).fetchall()
+    notes = view.names.namings(row[5] for row in rows if row[5])
+    records = {}
+    for row in rows:
+        claim, subject, relation, text, origin, note, place, quote, said_at, said_label, lapsed_at = row[:11]
+        records[claim] = ClaimRecord(
+            claim,
+            subject,
+            relation,
+            text,
+            _dates_in_words(_timing(*row[18:]), view.zone),
+            origin,
+            source_name(notes.get(note), place),
+            quote,
+            to_datetime(said_at),
+            show(said_at, said_label, view.zone),
+            None if lapsed_at is None else to_datetime(lapsed_at),
+            bool(row[11]),
+            *row[12:18],
+        )
+    return records
+
+
+def source_name(note: Naming | None, place: str | None) -> str:
+    """A note's latest path, else the place that the claim or passage names itself."""
+    return (note.paths[-1] if note.paths else note.title) if note else place or ""
+
+
+def _dates_in_words(timing: Timing, zone: tzinfo) -> str:
+    dated = zip(("from", "to", "ended"), timing[:3], strict=True)
+    return " ".join(f"{word} {show(period.start, period.label, zone)}" for word, period in dated if period)

@@ -1,0 +1,95 @@
+"""What waits for a decision: claims that lost, and entities that may be one."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from graphmem.core.results import ClaimRecord, Conflict
+from graphmem.store.claims import claim_records
+from graphmem.store.database import as_list
+from graphmem.store.scope import decided, in_force, visible
+from graphmem.store.view import View
+
+_LOST = f"""
+    SELECT k.claim_id, k.winner_id, k.reason FROM conflict k CROSS JOIN claim c ON c.id = k.claim_id
+    WHERE {visible("k")}
+"""
+_WAITING = f"NOT EXISTS (SELECT 1 {decided('dismiss', 'claim_id', 'c')})"
+
+
+def _lost(view: View, condition: str, limit: int = -1, **parameters: Any) -> list[Conflict]:
+    rows = view.query(f"{_LOST} AND {condition} ORDER BY k.claim_id LIMIT {limit}", **parameters).fetchall()
+    if not rows:
+        return []
+    claims = claim_records(view, (claim for row in rows for claim in row[:2]))
+    return [
+        Conflict(
+            f"c{lost}", reason, _summary(claims[lost], claims[winner], reason), claims[lost], claims[winner]
+        )
+        for lost, winner, reason in rows
+    ]
+
+
+def _summary(lost: ClaimRecord, winner: ClaimRecord, reason: str) -> str:
+    def side(claim: ClaimRecord) -> str:
+        return f"{' '.join(filter(None, (claim.object, claim.when)))} ({claim.origin}, said {claim.said})"
+
+    return f"{lost.subject} {lost.relation} {side(lost)} is {reason} by {side(winner)}"
+
+
+def lost_in_run(view: View, run: int, limit: int) -> list[Conflict]:
+    return _lost(view, "k.claim_id IN (SELECT id FROM claim WHERE run_id = :run)", limit, run=run)
+
+
+def around(view: View, subject: int, relation: str, claims: Iterable[int]) -> list[Conflict]:
+    """The conflicts in one timeline that these claims won or lost, dismissed ones included."""
+    among = "IN (SELECT value FROM json_each(:claims))"
+    condition = (
+        f"k.subject_id = :subject AND k.relation = :relation AND (k.claim_id {among} OR k.winner_id {among})"
+    )
+    return _lost(view, condition, subject=subject, relation=relation, claims=as_list(claims))
+
+
+def waiting(view: View) -> list[Conflict]:
+    proposed = proposed_merges(view)
+    names = view.names.namings(entity for pair in proposed.values() for entity in pair)
+    proposals = []
+    for decision, pair in proposed.items():
+        first, second = (names[entity].path or names[entity].title for entity in pair)
+        summary = f"{first} may be the same as {second}"
+        proposals.append(Conflict(f"m{decision}", "same entity?", summary, entities=[first, second]))
+    return _lost(view, _WAITING) + proposals
+
+
+def count_waiting(view: View) -> int:
+    return int(view.query(f"SELECT count(*) FROM ({_LOST} AND {_WAITING})").fetchone()[0]) + len(
+        proposed_merges(view)
+    )
+
+
+_PAIRS = f"""
+    SELECT id, kind, entity_id, other_id, {in_force("d")} FROM decision d INDEXED BY ix_decision_entity_id
+    WHERE entity_id IS NOT NULL AND {visible("d")} ORDER BY id
+"""
+
+
+def distinct_pairs(view: View) -> set[frozenset[int]]:
+    """The merged groups, by their roots, that have been declared different."""
+    root = view.names.merged.root
+    rows = view.query(_PAIRS)
+    return {frozenset((root(a), root(b))) for _, kind, a, b, counts in rows if kind == "distinct" and counts}
+
+
+def proposed_merges(view: View) -> dict[int, tuple[int, int]]:
+    """Open proposals by decision id. A pair that was declared distinct, or ever merged, is not open."""
+    root = view.names.merged.root
+    rows = view.query(_PAIRS).fetchall()
+    settled = distinct_pairs(view) | {
+        frozenset((root(a), root(b))) for _, kind, a, b, _ in rows if kind == "merge"
+    }
+    proposals = {}
+    for decision, kind, first, second, counts in rows:
+        pair = frozenset((root(first), root(second)))
+        if kind == "propose" and counts and len(pair) == 2 and pair not in settled:
+            settled.add(pair)
+            proposals[decision] = (first, second)
+    return proposals

@@ -1,0 +1,142 @@
+"""The connection to the SQLite file, and its transactions."""
+
+import json
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.pool import StaticPool
+from sqlmodel import Session, create_engine
+
+from graphmem.core.errors import StoreError
+from graphmem.store.tables import Table
+
+BUSY_SECONDS = 600
+"""How long a writer waits for another, which may be a long import."""
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+class Database:
+    """One connection. SQLModel sessions and plain SQL share it, and so share a transaction."""
+
+    def __init__(self, path: Path | None) -> None:
+        """Open the file at `path`, which must exist, or with None a database in memory."""
+        self.path = path
+        self._lock = threading.RLock()
+        with self._reporting():
+            target = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
+            self._sqlite = sqlite3.connect(
+                target, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            )
+            self._engine = create_engine("sqlite://", creator=lambda: self._sqlite, poolclass=StaticPool)
+            self.connection = self._engine.connect()
+
+    def close(self) -> None:
+        with self._lock:
+            self.connection.close()
+            self._engine.dispose()
+
+    def configure(self) -> None:
+        """Settings that write to the file or read its schema, for once it is known to be ours."""
+        with self._reporting():
+            self._switch_to_wal()
+            for pragma in ("foreign_keys = ON", "synchronous = FULL", "cache_size = -65536"):
+                self._sqlite.execute(f"PRAGMA {pragma}")
+
+    def _switch_to_wal(self) -> None:
+        # This pragma ignores the busy timeout, and two first writers can meet here.
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                self._sqlite.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)
+
+    @contextmanager
+    def transaction(self, write: bool = False, keep: bool = True) -> Iterator[None]:
+        """A snapshot to read, or the write lock. A read inside another transaction joins it."""
+        with self._lock, self._reporting():
+            if self._sqlite.in_transaction and not write:
+                yield
+                return
+            # A deferred writer fails at once when another has written, whatever the timeout.
+            self._sqlite.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            try:
+                yield
+                if keep:
+                    self._sqlite.commit()
+            finally:
+                self._sqlite.rollback()
+
+    def session(self) -> Session:
+        """A SQLModel session inside the current transaction. Flush it; never commit it."""
+        if not self.connection.in_transaction():
+            self.connection.begin()  # or the session would end our transaction as it closes
+        return Session(self.connection, join_transaction_mode="rollback_only")
+
+    def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
+        return self._sqlite.execute(sql, parameters)
+
+    def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
+        self._sqlite.executemany(sql, rows)
+
+    def scalar(self, sql: str, parameters: Parameters = ()) -> Any:
+        row = self._sqlite.execute(sql, parameters).fetchone()
+        return row[0] if row else None
+
+    def insert(self, table: type[Table], **values: Any) -> int:
+        """Add a row and return its id. This is for rows that come in bulk, where a session is too slow."""
+        cursor = self._sqlite.execute(_insert_statement(table, tuple(values)), tuple(values.values()))
+        assert cursor.lastrowid is not None
+        return cursor.lastrowid
+
+    def copy_to(self, path: Path) -> None:
+        """Write a consistent copy, readable by its owner only."""
+        create_private_file(path)
+        with self._lock, self._reporting():
+            copy = sqlite3.connect(path)
+            try:
+                self._sqlite.backup(copy)
+            finally:
+                copy.close()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, DBAPIError) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            if getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+                raise StoreError(f"{self.path} is not a graphmem store; it was left as it is") from error
+            raise StoreError(f"cannot use the store {self.path}: {cause}") from error
+
+
+def create_private_file(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    except OSError as error:
+        raise StoreError(f"cannot create {path}: {error.strerror}") from error
+
+
+def as_list(values: Iterable[object]) -> str:
+    """A parameter for `IN (SELECT value FROM json_each(?))`, which has no limit on its length."""
+    return json.dumps(list(values))
+
+
+@cache
+def _insert_statement(table: type[Table], columns: tuple[str, ...]) -> str:
+    declared = Table.metadata.tables[table.__name__.lower()]
+    names = ", ".join(f'"{declared.c[column].name}"' for column in columns)
+    return f'INSERT INTO "{declared.name}" ({names}) VALUES ({", ".join("?" * len(columns))})'

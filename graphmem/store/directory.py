@@ -1,0 +1,116 @@
+"""Finding entities by name, and names by entity."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from graphmem.core.errors import UnknownNameError
+from graphmem.core.groups import Groups
+from graphmem.core.names import fold, note_title
+from graphmem.store.database import Database
+from graphmem.store.naming import Naming, all_namings, namings_of, namings_under
+from graphmem.store.scope import Scope
+
+OWNER_WORDS = frozenset({"i", "me", "myself", "я", "мене", "меня", "我"})
+_BY_NUMBER = re.compile(r"#(\d{1,18})")
+_NEAREST_SHOWN = 5
+_NEAR_ENOUGH = 60
+
+
+class Directory:
+    def __init__(self, database: Database, scope: Scope, merged: Groups[int], owner: int | None) -> None:
+        self._database = database
+        self._scope = scope
+        self.merged = merged
+        self._owner = owner
+
+    def matches(self, name: str) -> list[Naming]:
+        """The entities that a name fits best, one for each merged group. More than one is ambiguous."""
+        key = fold(name)
+        if key in OWNER_WORDS and self._owner and (owner := self._by_id(self._owner)):
+            return owner
+        candidates = namings_under(self._database, self._scope, name)
+        if (title := note_title(key)) != key:
+            candidates += namings_under(self._database, self._scope, title)
+        if not candidates:
+            number = _BY_NUMBER.fullmatch(key)
+            return self._by_id(int(number[1])) if number else []
+
+        def is_path(path: str | None) -> bool:
+            return path is not None and title != key and fold(path) in (key, f"{key}.md")
+
+        fits: list[Callable[[Naming], bool]] = [
+            lambda naming: title != key and naming.path == name,
+            lambda naming: is_path(naming.path),
+            lambda naming: naming.path is not None and fold(naming.title) == key,
+            lambda naming: fold(naming.title) == key and not naming.absorbed,
+            lambda naming: any(alias == key for alias, _ in naming.aliases),
+            lambda naming: any(is_path(path) or fold(note_title(path)) == key for path in naming.paths),
+        ]
+        for fit in fits:
+            if found := {
+                self.merged.root(naming.id): naming for naming in reversed(candidates) if fit(naming)
+            }:
+                return sorted(found.values(), key=lambda naming: naming.id)
+        return []
+
+    def _by_id(self, entity: int) -> list[Naming]:
+        return list(namings_of(self._database, self._scope, [entity]).values())
+
+    def lookup(self, name: str) -> Naming | None:
+        """The entity of that name, if there is one. An ambiguous name is an error."""
+        found = self.matches(name)
+        if len(found) > 1:
+            paths = [naming.path for naming in found]
+            choices = [
+                naming.path if naming.path and paths.count(naming.path) == 1 else f"#{naming.id}"
+                for naming in found
+            ]
+            raise UnknownNameError(f'"{name}" is ambiguous; use one of: {", ".join(choices)}', choices)
+        return found[0] if found else None
+
+    def find(self, name: str) -> Naming:
+        """The entity of that name, or an error that lists the nearest names."""
+        found = self.lookup(name)
+        if found is None:
+            nearest = self.nearest(name)
+            hint = f"; did you mean {', '.join(nearest)}?" if nearest else ""
+            raise UnknownNameError(f'nothing is named "{name}"{hint}', nearest)
+        return found
+
+    def group(self, name: str) -> list[int]:
+        """The entity of that name and all that are merged with it."""
+        return self.merged.members(self.find(name).id)
+
+    def nearest(self, name: str) -> list[str]:
+        from anyascii import anyascii
+        from rapidfuzz import fuzz, process
+
+        names = list(
+            {text: None for naming in self.everyone() for text in (naming.title, *naming.aliases.values())}
+        )
+        ranked = process.extract(
+            name,
+            names,
+            scorer=fuzz.WRatio,
+            processor=lambda text: anyascii(text).lower(),
+            limit=_NEAREST_SHOWN,
+            score_cutoff=_NEAR_ENOUGH,
+        )
+        return [text for text, _, _ in ranked]
+
+    def everyone(self) -> list[Naming]:
+        return [naming for naming in all_namings(self._database, self._scope).values() if not naming.absorbed]
+
+    def namings(self, ids: Iterable[int]) -> dict[int, Naming]:
+        """How to show each entity. One that is no note itself shows the path of a note merged into it."""
+        wanted = set(ids)
+        members = {member for entity in wanted for member in self.merged.members(entity)}
+        found = namings_of(self._database, self._scope, members)
+        for entity in wanted:
+            naming = found.setdefault(entity, Naming(entity, f"#{entity}"))
+            if naming.path is None and self.merged.root(entity) == entity:
+                notes = (found[member] for member in self.merged.members(entity) if member in found)
+                if note := next((note for note in notes if note.path), None):
+                    found[entity] = replace(naming, path=note.path)
+        return found

@@ -1,0 +1,271 @@
+"""Appending to the ledger, inside one transaction of one run."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from graphmem.core.dates import Instant, Period
+from graphmem.core.names import fold, note_title, tidy
+from graphmem.core.statements import Statement
+from graphmem.core.vocabulary import Kind
+from graphmem.store import search_index, tables
+from graphmem.store.derivation import Changes, Deriver, Key, keys_touched_by
+from graphmem.store.naming import NameKind, namings_under
+from graphmem.store.rules import Rules
+from graphmem.store.scope import Scope
+from graphmem.store.view import View
+
+ClaimDecision = Literal["lapse", "withdraw", "retract", "dismiss"]
+"""
+lapse     its source stopped saying it
+withdraw  its source corrected it, so it never counted
+retract   someone said that it was never true, which also keeps repeats of it out
+dismiss   its conflict has been seen
+"""
+
+PairDecision = Literal["merge", "distinct", "propose"]
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """Who said a claim, when and where."""
+
+    space: str
+    origin: str
+    said: Period
+    source_id: int | None = None
+    note_id: int | None = None
+    passage_id: int | None = None
+    place: str | None = None
+    line: int | None = None
+    digest: int | None = None
+    model: str | None = None
+    prompt_version: int | None = None
+
+
+class Ledger:
+    """Its `view` sees every space, and each row as soon as it is written. Facts follow at `finish`."""
+
+    def __init__(self, view: View, run: int, stamp: Instant) -> None:
+        self.view = view
+        self.run = run
+        self.claims_added = 0
+        self.passages_added = 0
+        self._database = view.database
+        self._stamp = stamp
+        self._keys: set[Key] = set()
+        self._rules_before: Rules | None = None
+        self._entities: dict[tuple[str, str], int] = {}
+        self._known_in: set[tuple[int, str]] = set()
+        self._last_ids = {
+            table: self._database.scalar(f"SELECT coalesce(max(id), 0) FROM {table}")
+            for table in ("entity", "passage", "claim")
+        }
+
+    def _append(self, table: type[tables.LedgerRow], **values: Any) -> int:
+        return self._database.insert(table, run_id=self.run, recorded_at=self._stamp, **values)
+
+    def finish(self) -> Changes:
+        """Derive every key that was touched, once, and index the new text."""
+        if self._rules_before:
+            self._keys |= keys_touched_by(self.view, self._rules_before)
+        deriver = Deriver(self.view, self._stamp)
+        deriver.derive(self._keys, first_new_entity=self._last_ids["entity"] + 1)
+        search_index.add_rows_after(self._database, self._last_ids["passage"], self._last_ids["claim"])
+        return deriver.changes
+
+    # Entities
+
+    def entity(self, name: str, space: str) -> int:
+        """The entity that a name means in a space, made if there is none. An ambiguous name is an error."""
+        key = (space, fold(name))
+        if key not in self._entities:
+            found = self.view.names_in(space).lookup(name)
+            self._entities[key] = found.id if found else self._entity_from_elsewhere(name, space)
+        return self._entities[key]
+
+    def _entity_from_elsewhere(self, name: str, space: str) -> int:
+        """Two agents that each meet "Bob" mean one entity, so that the owner sees them disagree."""
+        for naming in namings_under(self._database, Scope(), name):
+            if fold(naming.title) == fold(name) and not naming.was_file and not naming.absorbed:
+                self.make_known(naming.id, name, space)
+                return naming.id
+        return self.new_entity(name, space)
+
+    def new_entity(self, title: str, space: str) -> int:
+        entity = self._database.insert(tables.Entity, id=None)
+        self.name(entity, "title", tidy(title), space)
+        return entity
+
+    def make_known(self, entity: int, title: str, space: str) -> None:
+        """Give an entity a title in a space that refers to it but cannot see it."""
+        if (entity, space) not in self._known_in:
+            self._known_in.add((entity, space))
+            titled = "SELECT 1 FROM name WHERE entity_id = ? AND kind = 'title' AND space IN (?, 'shared')"
+            if not self._database.scalar(titled, (entity, space)):
+                self.name(entity, "title", tidy(title), space)
+
+    def name(
+        self,
+        entity: int,
+        kind: NameKind,
+        text: str,
+        space: str,
+        source: int | None = None,
+        at: Instant | None = None,
+        private: bool = False,
+    ) -> None:
+        key = fold(note_title(text) if kind in ("path", "gone") else text)
+        self._append(
+            tables.Name,
+            entity_id=entity,
+            space=space,
+            kind=kind,
+            text=text,
+            key=key,
+            source_id=source,
+            at=at,
+            private=private,
+        )
+        if kind == "title":
+            self._known_in.add((entity, space))
+        elif self._entities:
+            self._entities.clear()
+
+    def decide_pair(self, kind: PairDecision, entity: int, other: int, space: str) -> int:
+        if kind == "merge":
+            self._keep_rules()
+            self.view.rules.add_merge(space, entity, other)
+        return self._append(tables.Decision, kind=kind, space=space, entity_id=entity, other_id=other)
+
+    # Claims and passages
+
+    def claim(
+        self, statement: Statement, by: Provenance, subject: int | None = None, target: int | None = None
+    ) -> int:
+        """Append a claim. Its subject and object are found by name unless they are given."""
+        subject = subject or self.entity(statement.subject, by.space)
+        if not statement.is_value:
+            target = target or self.entity(statement.object, by.space)
+        start, to, ended, still = statement.timing
+        start_at, start_close, start_label = start or ended or (None, None, None)
+        to_at, to_close, to_label = to or (None, None, None)
+        self._keys.add((by.space, subject, statement.relation))
+        self.claims_added += 1
+        return self._append(
+            tables.Claim,
+            space=by.space,
+            subject_id=subject,
+            subject_text=statement.subject,
+            relation=statement.relation,
+            object_id=target,
+            object_text=statement.object,
+            origin=by.origin,
+            said_at=by.said.start,
+            said_label=by.said.label,
+            is_end=ended is not None,
+            start_at=start_at,
+            start_close=start_close,
+            start_label=start_label,
+            to_at=to_at,
+            to_close=to_close,
+            to_label=to_label,
+            still=still,
+            source_id=by.source_id,
+            note_id=by.note_id,
+            passage_id=by.passage_id,
+            place=by.place,
+            line=by.line,
+            quote=statement.quote,
+            digest=by.digest,
+            model=by.model,
+            prompt_version=by.prompt_version,
+        )
+
+    def decide_claim(
+        self, kind: ClaimDecision, claim: int, at: Period | None = None, until: Instant | None = None
+    ) -> None:
+        """`at` is when it lapsed; for a retraction, `at` and `until` are the interval of the fact."""
+        key: Key = self._database.execute(
+            "SELECT space, subject_id, relation FROM claim WHERE id = ?", (claim,)
+        ).fetchone()
+        self._keys.add(key)
+        start, _, label = at or (None, None, None)
+        self._append(
+            tables.Decision, kind=kind, space=key[0], claim_id=claim, at=start, at_label=label, until=until
+        )
+
+    def passage(self, text: str, digest: int, by: Provenance, for_model: bool, **columns: Any) -> int:
+        """Append a passage; `columns` are those of a note's section or of a message."""
+        self.passages_added += 1
+        return self._append(
+            tables.Passage,
+            source_id=by.source_id,
+            space=by.space,
+            origin=by.origin,
+            text=text,
+            digest=digest,
+            said_at=by.said.start,
+            said_label=by.said.label,
+            for_model=for_model,
+            note_id=by.note_id,
+            **columns,
+        )
+
+    def end_passage(self, passage: int, space: str, lapsed_at: Instant | None) -> None:
+        """It left its source at that instant or, with None, was taken back as never said."""
+        kind = "withdraw" if lapsed_at is None else "lapse"
+        self._append(tables.Decision, kind=kind, space=space, passage_id=passage, at=lapsed_at)
+
+    def move_cursor(self, source: int, key: str, value: str | None) -> None:
+        self._append(tables.Cursor, source_id=source, key=key, value=value)
+
+    # Rules
+
+    def declare(
+        self, relation: str, kind: Kind | None = None, same_as: str | None = None, proposed: bool = False
+    ) -> None:
+        self._add_rule(tables.Relation, name=relation, kind=kind, same_as=same_as, proposed=proposed)
+
+    def put_setting(self, key: str, value: str) -> None:
+        self._add_rule(tables.Setting, key=key, value=value)
+
+    def _add_rule(self, table: type[tables.LedgerRow], **values: Any) -> None:
+        self._keep_rules()
+        self._append(table, **values)
+        self._reload_rules()
+
+    def _keep_rules(self) -> None:
+        self._rules_before = self._rules_before or Rules.load(self._database, self.view.scope)
+
+    def _reload_rules(self) -> None:
+        self.view.rules = Rules.load(self._database, self.view.scope)
+        self._entities.clear()
+
+    def undo(self, run: int, space: str) -> None:
+        """Switch a run off. If it is itself an undo, the run that it switched off counts again."""
+        self._keep_rules()
+        self._append(tables.Decision, kind="undo", space=space, undone_run_id=run)
+        off: set[int] = set()
+        undos = "SELECT run_id, undone_run_id FROM decision WHERE undone_run_id IS NOT NULL ORDER BY id DESC"
+        for undoer, undone in self._database.execute(undos):
+            if undoer not in off:
+                off.add(undone)
+        was_off = {
+            undone
+            for (undone,) in self._database.execute("SELECT run_id FROM undone WHERE replaced_at IS NULL")
+        }
+        for switched in off ^ was_off:
+            if switched in off:
+                self._database.insert(tables.Undone, run_id=switched, recorded_at=self._stamp)
+            else:
+                back_on = "UPDATE undone SET replaced_at = ? WHERE run_id = ? AND replaced_at IS NULL"
+                self._database.execute(back_on, (self._stamp, switched))
+            self._keys.update(self._database.execute(KEYS_OF_RUN, {"run": switched}))
+        self._reload_rules()
+
+
+KEYS_OF_RUN = """
+    SELECT space, subject_id, relation FROM claim WHERE run_id = :run
+    UNION SELECT c.space, c.subject_id, c.relation FROM decision d JOIN claim c ON c.id = d.claim_id
+          WHERE d.run_id = :run
+"""

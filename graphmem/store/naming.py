@@ -1,0 +1,92 @@
+"""How one entity is known, replayed from its rows in the `name` table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from graphmem.core.dates import Instant
+from graphmem.core.names import fold, note_title
+from graphmem.store.database import Database, as_list
+from graphmem.store.scope import Scope, in_force, visible
+
+NameKind = Literal["title", "path", "gone", "alias", "unalias", "absorbed"]
+"""
+title     what it is called while it is no note; it also makes the entity known in a space
+path      it is now the file at this path
+gone      that file was deleted; with no time, its vault is about to be read again from the start
+alias     another name; `unalias` takes it away
+absorbed  it only stood for links to a note that has since turned up, and was merged into that note
+"""
+
+
+@dataclass(slots=True)
+class Naming:
+    id: int
+    title: str = ""
+    path: str | None = None
+    source_id: int | None = None
+    private: bool = False
+    absorbed: bool = False
+    spaces: set[str] = field(default_factory=set)
+    aliases: dict[tuple[str, int | None], str] = field(default_factory=dict)
+    """By folded alias and the vault that gave it."""
+    paths: list[str] = field(default_factory=list)
+    """Every path that it has had, oldest first."""
+    undone_paths: list[str] = field(default_factory=list)
+    deletions: list[tuple[Instant, str]] = field(default_factory=list)
+
+    @property
+    def was_file(self) -> bool:
+        return bool(self.paths or self.undone_paths)
+
+    def path_at(self, instant: Instant) -> str | None:
+        """Its path today or, if it was deleted after that instant, the path that it last had."""
+        return next((path for deleted_at, path in self.deletions if deleted_at > instant), self.path)
+
+
+_ROWS = f"""
+    SELECT entity_id, space, kind, text, source_id, at, private, {in_force("n")} FROM name n
+    WHERE entity_id IN ({{}}) AND {visible("n")} AND recorded_at <= :known ORDER BY id
+"""
+_BY_ID = _ROWS.format("SELECT value FROM json_each(:ids)")
+_BY_KEY = _ROWS.format("SELECT entity_id FROM name WHERE key = :key")
+_ALL = _ROWS.format("SELECT id FROM entity")
+
+
+def namings_of(database: Database, scope: Scope, ids: Iterable[int]) -> dict[int, Naming]:
+    return _replay(database, _BY_ID, scope.parameters(ids=as_list(ids)))
+
+
+def namings_under(database: Database, scope: Scope, name: str) -> list[Naming]:
+    """The entities that have ever had this title or alias."""
+    return list(_replay(database, _BY_KEY, scope.parameters(key=fold(name))).values())
+
+
+def all_namings(database: Database, scope: Scope) -> dict[int, Naming]:
+    return _replay(database, _ALL, scope.parameters())
+
+
+def _replay(database: Database, sql: str, parameters: dict[str, object]) -> dict[int, Naming]:
+    namings: dict[int, Naming] = {}
+    for entity, space, kind, text, source_id, at, private, counts in database.execute(sql, parameters):
+        naming = namings.get(entity) or namings.setdefault(entity, Naming(entity))
+        if kind == "title":  # it outlives an undo, because later runs may have used the entity
+            naming.title = naming.title or text
+            naming.spaces.add(space)
+        elif not counts:
+            if kind == "path":
+                naming.undone_paths.append(text)
+        elif kind == "path":
+            naming.title, naming.path = note_title(text), text
+            naming.source_id, naming.private = source_id, bool(private)
+            naming.paths.append(text)
+        elif kind == "gone":
+            naming.path = None
+            naming.deletions = [] if at is None else [*naming.deletions, (at, text)]
+        elif kind == "alias":
+            naming.aliases[fold(text), source_id] = text
+        elif kind == "unalias":
+            naming.aliases.pop((fold(text), source_id), None)
+        elif kind == "absorbed":
+            naming.absorbed = True
+    return {entity: naming for entity, naming in namings.items() if naming.title}

@@ -1,0 +1,116 @@
+"""Reading passages."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from graphmem.core.dates import FOREVER, Instant, Period
+from graphmem.store.claims import source_name
+from graphmem.store.database import as_list
+from graphmem.store.scope import current_passage, in_force, passage_during, visible
+from graphmem.store.sources import conversation_place
+from graphmem.store.view import View
+
+
+class StoredPassage(NamedTuple):
+    """Enough of a passage to know it again."""
+
+    id: int
+    digest: int
+    space: str
+    text: str
+    said: Period
+
+
+_STORED = "SELECT id, digest, space, text, said_at, said_label FROM passage p WHERE "
+
+
+def _stored(view: View, condition: str, **parameters: object) -> list[StoredPassage]:
+    return [
+        StoredPassage(passage, digest, space, text, Period(said_at, said_at, label))
+        for passage, digest, space, text, said_at, label in view.query(_STORED + condition, **parameters)
+    ]
+
+
+_OF_NOTE = f"note_id = :note AND +source_id = :source AND {current_passage('p')}"
+_OF_MESSAGE = f"message_key = :key AND space = :in_space AND {current_passage('p')}"
+_HAS_DIGEST = (
+    f"SELECT 1 FROM passage p WHERE digest = :digest AND space = :in_space AND {current_passage('p')}"
+)
+
+
+def passages_of_note(view: View, source: int, note: int) -> list[StoredPassage]:
+    """Those that are in the note now."""
+    return _stored(view, _OF_NOTE, note=note, source=source)
+
+
+def passages_of_message(view: View, space: str, key: int) -> list[StoredPassage]:
+    return _stored(view, _OF_MESSAGE, key=key, in_space=space)
+
+
+def has_passage(view: View, space: str, digest: int) -> bool:
+    return view.query(_HAS_DIGEST, digest=digest, in_space=space).fetchone() is not None
+
+
+def passages_of_note_at(view: View, note: int, instant: Instant) -> list[StoredPassage]:
+    there = f"note_id = :note AND {visible('p')} AND {passage_during('p')} ORDER BY position, id DESC"
+    return _stored(view, there, note=note, first=instant, last=instant)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    id: int
+    text: str
+    source: str
+    """Its note's path, or its conversation."""
+    said: Period
+    origin: str
+    space: str
+    source_id: int
+    note_id: int | None
+    heading: str | None
+    conversation: str | None
+    message_id: str | None
+    role: str | None
+    speaker: str | None
+    utc_offset: int | None
+    current: bool
+
+
+_WHOLE = f"""
+    SELECT p.id, p.text, s.format, s.path, p.said_at, p.said_label, p.origin, p.space, p.source_id, p.note_id,
+           p.heading, p.conversation, p.message_id, p.role, p.speaker, p.utc_offset, {current_passage("p")}
+    FROM passage p JOIN source s ON s.id = p.source_id
+    WHERE p.id IN (SELECT value FROM json_each(:ids)) AND {visible("p")}
+"""
+
+
+def passages_by_id(view: View, ids: Iterable[int]) -> dict[int, Passage]:
+    rows = view.query(_WHOLE, ids=as_list(ids)).fetchall()
+    notes = view.names.namings(row[9] for row in rows if row[9])
+    passages = {}
+    for row in rows:
+        passage, text, format_name, path, said_at, label = row[:6]
+        source = source_name(notes.get(row[9]), conversation_place(format_name, path, row[11]))
+        details: tuple[Any, ...] = (*row[6:16], bool(row[16]))
+        passages[passage] = Passage(passage, text, source, Period(said_at, said_at, label), *details)
+    return passages
+
+
+# An empty note has no passage, so only its cursor shows that it is there.
+_NOTES = f"""
+    SELECT note_id FROM passage p WHERE note_id IS NOT NULL AND {visible("p")} AND {passage_during("p")}
+    UNION SELECT json_extract(value, '$.entity') FROM (
+        SELECT value, max(id) FROM cursor c
+        WHERE {in_force("c")} AND source_id IN (SELECT id FROM source WHERE format = 'vault')
+        GROUP BY source_id, key
+    )
+    WHERE json_valid(value) AND json_extract(value, '$.edited_at') <= :last
+      AND json_extract(value, '$.skipped') IS NULL
+"""
+
+
+def notes_present(view: View, period: Period | None) -> set[int]:
+    """The notes that have been read and are in their vault now, or were at some moment of a period."""
+    first, last = (period.start, period.last) if period else (FOREVER, FOREVER)
+    return {note for (note,) in view.query(_NOTES, first=first, last=last)}

@@ -1,0 +1,80 @@
+"""What shapes every timeline besides its claims: kinds of relation, merges and the trusted origins."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import cast
+
+from graphmem.core.groups import Groups
+from graphmem.core.vocabulary import EVERYDAY_RELATIONS, SHARED, TRUSTED_BY_DEFAULT, Kind
+from graphmem.store.database import Database
+from graphmem.store.scope import Scope, in_force
+
+_RELATIONS = f"SELECT name, kind, same_as, proposed FROM relation r WHERE {in_force('r')} ORDER BY id"
+_SETTINGS = f"SELECT key, value FROM setting s WHERE {in_force('s')} ORDER BY id"
+_MERGES = f"""
+    SELECT space, entity_id, other_id FROM decision d INDEXED BY ix_decision_entity_id
+    WHERE entity_id IS NOT NULL AND kind = 'merge' AND {in_force("d")} ORDER BY id
+"""
+
+
+@dataclass
+class Rules:
+    declared: dict[str, Kind] = field(default_factory=dict)
+    proposed: dict[str, Kind] = field(default_factory=dict)
+    relations: Groups[str] = field(default_factory=Groups)
+    settings: dict[str, str] = field(default_factory=dict)
+    merges: list[tuple[str, int, int]] = field(default_factory=list)
+    _entities: dict[str | None, Groups[int]] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, database: Database, scope: Scope) -> "Rules":
+        parameters = scope.parameters()
+        rules = cls(settings=dict(database.execute(_SETTINGS, parameters)))
+        rules.merges = database.execute(_MERGES, parameters).fetchall()
+        for name, kind, same_as, proposed in database.execute(_RELATIONS, parameters):
+            if same_as:
+                rules.relations.merge(name, same_as)
+            elif proposed:
+                rules.proposed.setdefault(name, cast(Kind, kind))
+            else:
+                rules.declared[name] = cast(Kind, kind)
+        return rules
+
+    @property
+    def trusted(self) -> tuple[str, ...]:
+        return tuple(self.settings["trusted"].split()) if "trusted" in self.settings else TRUSTED_BY_DEFAULT
+
+    @property
+    def owner(self) -> int | None:
+        return int(self.settings["owner"]) if "owner" in self.settings else None
+
+    def kind(self, relation: str) -> Kind:
+        """An undeclared relation is `many`, so that nothing is retired on a guess."""
+        return next(self.kinds_given(relation), ("many", ""))[0]
+
+    def kinds_given(self, relation: str) -> Iterator[tuple[Kind, str]]:
+        """Each kind given to a relation or its synonyms and who gave it, the one that counts first."""
+        for kinds, giver in (
+            (self.declared, "user"),
+            (EVERYDAY_RELATIONS, "built in"),
+            (self.proposed, "model"),
+        ):
+            for name in self.relations.members(relation):
+                if name in kinds:
+                    yield kinds[name], giver
+
+    def entities(self, space: str | None) -> Groups[int]:
+        """The merges that count in a space: its own and the shared ones. None takes them all."""
+        if space not in self._entities:
+            self._entities[space] = Groups(
+                (merged, into)
+                for owner, merged, into in self.merges
+                if space is None or owner in (space, SHARED)
+            )
+        return self._entities[space]
+
+    def add_merge(self, space: str, merged: int, into: int) -> None:
+        self.merges.append((space, merged, into))
+        for reader, groups in self._entities.items():
+            if reader is None or space in (reader, SHARED):
+                groups.merge(merged, into)

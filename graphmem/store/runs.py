@@ -1,0 +1,85 @@
+"""Reading the list of runs, and the totals for `status`."""
+
+from sqlmodel import col, select
+
+from graphmem.core.dates import to_datetime
+from graphmem.core.results import RunInfo
+from graphmem.core.vocabulary import SHARED
+from graphmem.store.ledger import KEYS_OF_RUN
+from graphmem.store.scope import believed, current_passage, decided, in_force, visible
+from graphmem.store.tables import Decision, Run, Undone
+from graphmem.store.view import View
+
+
+def list_runs(view: View, only: int | None = None) -> list[RunInfo]:
+    """Oldest first."""
+    query = select(Run).order_by(col(Run.id))
+    if view.scope.space:
+        query = query.where(col(Run.space).in_([view.scope.space, SHARED]))
+    if only is not None:
+        query = query.where(Run.id == only)
+    with view.database.session() as session:
+        undone = set(session.exec(select(Undone.run_id).where(col(Undone.replaced_at).is_(None))))
+        undos = select(Decision.run_id, Decision.undone_run_id).where(
+            col(Decision.undone_run_id).is_not(None)
+        )
+        undoes = dict(session.exec(undos).all())
+        return [
+            RunInfo(
+                id=run.id,
+                command=run.command,
+                space=run.space,
+                started_at=to_datetime(run.started_at),
+                recorded_at=to_datetime(run.written_at),
+                added=run.added,
+                retired=run.retired,
+                undone=run.id in undone,
+                undoes=undoes.get(run.id),
+            )
+            for run in session.exec(query)
+        ]
+
+
+_BUILT_ON = f"""
+    WITH touched AS MATERIALIZED (
+        SELECT c.id, c.run_id FROM ({KEYS_OF_RUN}) JOIN claim c USING (space, subject_id, relation)
+    )
+    SELECT run_id FROM touched
+    UNION SELECT d.run_id FROM touched JOIN decision d ON d.claim_id = touched.id
+    UNION SELECT c.run_id FROM passage p JOIN claim c ON c.passage_id = p.id WHERE p.run_id = :run
+    UNION SELECT run_id FROM cursor WHERE source_id IN (SELECT source_id FROM cursor WHERE run_id = :run)
+    UNION SELECT c.run_id FROM relation r JOIN claim c ON c.relation = r.name WHERE r.run_id = :run
+    UNION SELECT c.run_id FROM decision d JOIN claim c ON c.subject_id IN (d.entity_id, d.other_id)
+          WHERE d.run_id = :run AND d.kind = 'merge'
+"""
+
+
+def runs_built_on(view: View, run: int) -> list[int]:
+    """The later runs, still in force, that wrote to the same timelines or went on from the same sources."""
+    later = {other for (other,) in view.query(_BUILT_ON, run=run) if other > run}
+    return [info.id for info in list_runs(view) if info.id in later and not info.undone] if later else []
+
+
+_FACTS = f"FROM fact f WHERE {believed('f')} AND {visible('f')}"
+_TOTALS = {
+    "entities": f"""SELECT count(*) FROM (
+        SELECT subject_id {_FACTS} UNION SELECT object_id {_FACTS} AND object_id IS NOT NULL)""",
+    "claims": f"""SELECT count(*) FROM claim c WHERE {in_force("c")} AND {visible("c")}
+        AND NOT EXISTS (SELECT 1 {decided("retract withdraw", "claim_id", "c")})""",
+    "facts": f"SELECT count(*) {_FACTS}",
+    "true_now": f"SELECT count(*) {_FACTS} AND valid_from <= :now AND (valid_to IS NULL OR valid_to > :now)",
+    "passages": f"SELECT count(*) FROM passage p WHERE {current_passage('p')} AND {visible('p')}",
+    "runs": f"SELECT count(*) FROM run r WHERE {visible('r')}",
+}
+
+
+def totals(view: View) -> dict[str, int]:
+    return {name: view.query(sql, now=view.now).fetchone()[0] for name, sql in _TOTALS.items()}
+
+
+def spaces_in_use(view: View) -> list[str]:
+    parts = (
+        f"SELECT space FROM {table} r WHERE {visible('r')} AND {in_force('r')}"
+        for table in ("claim", "passage")
+    )
+    return sorted(space for (space,) in view.query(" UNION ".join(parts)))

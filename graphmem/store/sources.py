@@ -1,0 +1,122 @@
+"""The sources that have been imported, and how far each has been read."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlmodel import col, select
+
+from graphmem.core.vocabulary import SHARED
+from graphmem.store.ledger import Ledger
+from graphmem.store.scope import decided, in_force
+from graphmem.store.tables import Source as Source
+from graphmem.store.view import View
+
+
+def known_sources(view: View) -> list[Source]:
+    query = select(Source).order_by(col(Source.id))
+    if view.scope.space:
+        query = query.where(col(Source.space).in_([view.scope.space, SHARED]))
+    with view.database.session() as session:
+        return list(session.exec(query))
+
+
+def save_source(ledger: Ledger, source: Source) -> None:
+    with ledger.view.database.session() as session:
+        session.add(source)
+        session.flush()
+
+
+def conversation_place(format_name: str, path: str, conversation: str) -> str:
+    """How a conversation is named as a source: by its file, or else by the program that it was held in."""
+    holder = Path(path).name if format_name in ("chat", "calendar") else format_name
+    return f"{holder}: {conversation}" if conversation else holder
+
+
+class Cursors(NamedTuple):
+    values: dict[str, str]
+    stale: bool
+    """They build on a run that has since been undone or restored, so they cannot be trusted."""
+
+
+_REWOUND = "\0rewound"
+_VALUES = f"SELECT key, value FROM cursor c WHERE source_id = :source AND {in_force('c')} ORDER BY id"
+_LAST_REWIND = f"""
+    SELECT max(coalesce(u.replaced_at, u.recorded_at)) FROM undone u
+    WHERE EXISTS (SELECT 1 FROM cursor WHERE source_id = :source AND run_id = u.run_id)
+      AND EXISTS (SELECT 1 FROM cursor c WHERE source_id = :source AND run_id > u.run_id AND {in_force("c")}
+                  AND recorded_at < coalesce(u.replaced_at, u.recorded_at))
+"""
+
+
+def take_cursors(ledger: Ledger, source: int) -> Cursors:
+    """A source's cursors, for an import that is about to move them. Staleness is reported once."""
+    latest = dict(ledger.view.query(_VALUES, source=source))
+    rewound = str(ledger.view.query(_LAST_REWIND, source=source).fetchone()[0] or "")
+    stale = latest.pop(_REWOUND, "") != rewound and rewound != ""
+    if stale:
+        ledger.move_cursor(source, _REWOUND, rewound)
+    return Cursors({key: value for key, value in latest.items() if value is not None}, stale)
+
+
+def cursor_keys(view: View, source: int) -> set[str]:
+    return {key for key, value in dict(view.query(_VALUES, source=source)).items() if value is not None}
+
+
+def cursor_value(view: View, source: int, key: str) -> str | None:
+    sql = f"SELECT value FROM cursor c WHERE source_id = :source AND key = :key AND {in_force('c')}"
+    return next((value for (value,) in view.query(f"{sql} ORDER BY id DESC", source=source, key=key)), None)
+
+
+def first_read_at(view: View, source: int) -> int | None:
+    sql = f"SELECT min(recorded_at) FROM cursor c WHERE source_id = :source AND {in_force('c')}"
+    first: int | None = view.query(sql, source=source).fetchone()[0]
+    return first
+
+
+_PATHS = f"FROM name n WHERE source_id = :source AND kind = 'path' AND {in_force('n')}"
+
+
+def file_entities(view: View, source: int) -> list[tuple[int, str, str]]:
+    """Entity, last path and space of every file that a vault has had."""
+    sql = f"SELECT entity_id, text, space, max(id) {_PATHS} GROUP BY entity_id"
+    return [row[:3] for row in view.query(sql, source=source)]
+
+
+def last_file_named(view: View, source: int, key: str) -> int | None:
+    """The entity that last bore a folded file name in a vault."""
+    sql = f"SELECT entity_id {_PATHS} AND key = :key ORDER BY id DESC"
+    return next((entity for (entity,) in view.query(sql, source=source, key=key)), None)
+
+
+def withdraw_all(
+    ledger: Ledger, source: int, note: int | None = None, keep_lapsed_by: int | None = None
+) -> None:
+    """Take back the claims and passages of a source, or of one of its notes, as never said."""
+
+    def standing(table: str) -> list[tuple[int, str]]:
+        settled = (
+            f"{decided('lapse withdraw', f'{table}_id', 'r')} AND (d.kind = 'withdraw' OR d.at <= :keep)"
+        )
+        of_note = "note_id = :note AND" if note else ""
+        sql = f"SELECT id, space FROM {table} r WHERE {of_note} +source_id = :source AND {in_force('r')}"
+        parameters = {"source": source, "note": note, "keep": keep_lapsed_by}
+        return ledger.view.query(f"{sql} AND NOT EXISTS (SELECT 1 {settled})", **parameters).fetchall()
+
+    for claim, _ in standing("claim"):
+        ledger.decide_claim("withdraw", claim)
+    for passage, space in standing("passage"):
+        ledger.end_passage(passage, space, None)
+
+
+def notes_with_text(view: View, source: int) -> set[int]:
+    """The notes of a vault that still have a claim or a passage standing."""
+    return {
+        note
+        for table in ("claim", "passage")
+        for (note,) in view.query(
+            f"""SELECT DISTINCT note_id FROM {table} r WHERE note_id IS NOT NULL AND +source_id = :source
+                AND {in_force("r")}
+                AND NOT EXISTS (SELECT 1 {decided("lapse withdraw", f"{table}_id", "r")})""",
+            source=source,
+        )
+    }

@@ -1,0 +1,152 @@
+"""The store as the features use it: views to read, and runs to write."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import tzinfo
+from pathlib import Path
+
+from sqlmodel import func, select
+
+from graphmem.core.date_text import When, read_date
+from graphmem.core.dates import FOREVER, Instant, Period, moment
+from graphmem.core.errors import StoreError
+from graphmem.core.results import RunResult
+from graphmem.core.vocabulary import SHARED
+from graphmem.core.zones import system_zone_name, zone_named
+from graphmem.store import migrate, tables
+from graphmem.store.conflicts import lost_in_run
+from graphmem.store.database import Database
+from graphmem.store.facts import facts_by_id
+from graphmem.store.ledger import Ledger
+from graphmem.store.scope import Scope
+from graphmem.store.view import View
+
+EXAMPLES_KEPT = 20
+"""How many of a run's facts and conflicts its result spells out."""
+
+
+class Store:
+    """The file is opened on first use, and created by the first write."""
+
+    def __init__(self, path: Path, tz: str | None, space: str | None, clock: Callable[[], Instant]) -> None:
+        self.path = path
+        self.space = space
+        self.clock = clock
+        self._zone = zone_named(tz) if tz else None
+        self._database: Database | None = None
+        self._opening = threading.Lock()
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
+
+    def database(self, create: bool = False) -> Database:
+        with self._opening:
+            self._database = self._database or migrate.open_database(self.path, create)
+            return self._database
+
+    @property
+    def zone(self) -> tzinfo:
+        """The zone asked for, else the one that the store was created in, else the machine's."""
+        if self._zone is None:
+            self._zone = zone_named(self._stored_zone() or system_zone_name())
+        return self._zone
+
+    def _stored_zone(self) -> str | None:
+        if not migrate.exists(self.path):
+            return None
+        database = self.database(create=True)
+        with database.transaction():  # even if the first run was undone
+            stored: str | None = database.scalar(
+                "SELECT value FROM setting WHERE key = 'tz' ORDER BY id LIMIT 1"
+            )
+        return stored
+
+    def period(self, when: When | None) -> Period:
+        """The period that a date names; None is now."""
+        return moment(self.clock()) if when is None else read_date(when, self.zone, self.clock())
+
+    @contextmanager
+    def read(self, known_at: When | None = None) -> Iterator[View]:
+        """A snapshot of the store as it is, or as it was at the close of the period `known_at`."""
+        database = self.database()
+        known = None if known_at is None else self.period(known_at)
+        scope = Scope(self.space, known.last if known else FOREVER)
+        with database.transaction():
+            yield View(database, scope, self.zone, self.clock())
+
+    def run(self, command: str, dry_run: bool = False) -> "Run":
+        return Run(self, command, dry_run)
+
+
+class Run:
+    """One writing command. It may take several transactions; a dry run keeps none of them."""
+
+    def __init__(self, store: Store, command: str, dry_run: bool) -> None:
+        self.store = store
+        self.space = store.space or SHARED
+        """Where it writes."""
+        self.result = RunResult()
+        self._command = command
+        self._dry_run = dry_run
+
+    @contextmanager
+    def write(self, create: bool = True) -> Iterator[Ledger]:
+        """One transaction. Its facts are derived as it ends, and nothing is kept if it fails."""
+        zone = self.store.zone
+        with self._database(create) as database, database.transaction(write=True, keep=not self._dry_run):
+            now = self.store.clock()
+            row = self._stamped_row(database, now)
+            ledger = Ledger(View(database, Scope(), zone, now), row.id, row.written_at)
+            if row.id == 1 and self.result.run is None:
+                ledger.put_setting("tz", str(zone))
+            yield ledger
+            changes = ledger.finish()
+            counts = "UPDATE run SET added = added + ?, retired = retired + ? WHERE id = ?"
+            database.execute(counts, (len(changes.added), len(changes.retired), row.id))
+            mine = ledger.view.within(self.store.space)
+            added = facts_by_id(mine, changes.added[:EXAMPLES_KEPT], believed_only=False)
+            retired = facts_by_id(mine, changes.retired[:EXAMPLES_KEPT], believed_only=False)
+            conflicts = lost_in_run(mine, row.id, EXAMPLES_KEPT)
+
+        result = self.result
+        result.run = None if self._dry_run else row.id
+        result.added += len(changes.added)
+        result.retired += len(changes.retired)
+        result.claims += ledger.claims_added
+        result.passages += ledger.passages_added
+        result.added_facts = (result.added_facts + added)[:EXAMPLES_KEPT]
+        result.retired_facts = (result.retired_facts + retired)[:EXAMPLES_KEPT]
+        result.conflicts = conflicts
+
+    @contextmanager
+    def _database(self, create: bool) -> Iterator[Database]:
+        if self._dry_run and create and not migrate.exists(self.store.path):
+            scratch = migrate.open_database(None, create=True)
+            try:
+                yield scratch
+            finally:
+                scratch.close()
+        else:
+            yield self.store.database(create)
+
+    def _stamped_row(self, database: Database, now: Instant) -> tables.Run:
+        """Record time only moves forward, whatever the clock does, so what was believed stays as it was."""
+        with database.session() as session:
+            stamp = max(now, (session.exec(select(func.max(tables.Run.written_at))).one() or 0) + 1)
+            if self.result.run is None:
+                row = tables.Run(command=self._command, space=self.space, started_at=stamp, written_at=stamp)
+            elif database.scalar(
+                "SELECT 1 FROM undone WHERE run_id = ? AND replaced_at IS NULL", [self.result.run]
+            ):
+                raise StoreError(
+                    f"run {self.result.run} was undone while it was still going, so it stops here"
+                )
+            else:
+                row = session.get_one(tables.Run, self.result.run)
+                row.written_at = stamp
+            session.add(row)
+            session.flush()
+            return row

@@ -1,0 +1,264 @@
+"""Every table of the store. Times are microseconds since 1970 in UTC; `*_label` is a date at its precision.
+
+Rows of the ledger are only ever added, and count while their run is not undone. The derived tables
+follow from the ledger, and keep each row that they replace.
+"""
+
+from typing import Any
+
+from sqlalchemy import Index, MetaData, text
+from sqlmodel import Field, SQLModel
+
+_IDS_NEVER_REUSED = {"sqlite_autoincrement": True}
+
+
+def _index_where_set(table: str, column: str) -> Index:
+    return Index(f"ix_{table}_{column}", column, sqlite_where=text(f"{column} IS NOT NULL"))
+
+
+def _optional_key(target: str) -> Any:
+    return Field(default=None, foreign_key=target)
+
+
+class Table(SQLModel):
+    # Our own metadata, so that a program with SQLModel tables of its own can import graphmem.
+    metadata = MetaData()
+
+    id: int = Field(default=None, primary_key=True)
+
+
+class Run(Table, table=True):
+    """One writing command. It holds no text of the user's."""
+
+    __table_args__ = _IDS_NEVER_REUSED
+
+    command: str
+    space: str
+    started_at: int
+    written_at: int = Field(index=True)
+    added: int = 0
+    retired: int = 0
+
+
+class Source(Table, table=True):
+    """A vault, chat history or claims file that has been imported. Its path follows it when it moves."""
+
+    __table_args__ = _IDS_NEVER_REUSED
+
+    format: str
+    path: str
+    space: str
+    with_history: bool = True
+
+
+class Entity(Table, table=True):
+    """A thing that facts are about. Its names point to it."""
+
+    __table_args__ = _IDS_NEVER_REUSED
+
+
+class LedgerRow(Table):
+    run_id: int = Field(foreign_key="run.id")
+    recorded_at: int
+
+
+class Setting(LedgerRow, table=True):
+    key: str
+    value: str
+
+
+class Relation(LedgerRow, table=True):
+    """A declaration about a relation: its kind, or that it is the same as another."""
+
+    name: str
+    kind: str | None = None
+    same_as: str | None = None
+    proposed: bool = False
+
+
+class Name(LedgerRow, table=True):
+    """A step in how an entity is known; `naming.py` lists the kinds."""
+
+    entity_id: int = Field(foreign_key="entity.id", index=True)
+    space: str
+    kind: str
+    text: str
+    key: str = Field(index=True)
+    source_id: int | None = _optional_key("source.id")
+    at: int | None = None
+    private: bool = False
+
+
+class Passage(LedgerRow, table=True):
+    """A message, or a section of a note."""
+
+    __table_args__ = (
+        _index_where_set("passage", "note_id"),
+        _index_where_set("passage", "message_key"),
+        Index(
+            "ix_passage_conversation",
+            "source_id",
+            "conversation",
+            sqlite_where=text("conversation IS NOT NULL"),
+        ),
+        _IDS_NEVER_REUSED,
+    )
+
+    source_id: int = Field(foreign_key="source.id")
+    space: str
+    origin: str
+    text: str
+    digest: int = Field(index=True)
+    said_at: int
+    said_label: str | None = None
+    for_model: bool = True
+    note_id: int | None = _optional_key("entity.id")
+    heading: str | None = None
+    position: int | None = None
+    """Its place among the sections of its note, when it appeared."""
+    conversation: str | None = None
+    message_id: str | None = None
+    message_key: int | None = None
+    role: str | None = None
+    speaker: str | None = None
+    utc_offset: int | None = None
+
+
+class Claim(LedgerRow, table=True):
+    """What one source said, with the entities and the wording that it was made with."""
+
+    __table_args__ = (
+        Index("ix_claim_key", "subject_id", "relation"),
+        Index("ix_claim_run_id", "run_id"),
+        _index_where_set("claim", "object_id"),
+        _index_where_set("claim", "note_id"),
+        _index_where_set("claim", "passage_id"),
+        _index_where_set("claim", "digest"),
+        _IDS_NEVER_REUSED,
+    )
+
+    space: str
+    subject_id: int = Field(foreign_key="entity.id")
+    subject_text: str
+    relation: str
+    object_id: int | None = _optional_key("entity.id")
+    object_text: str
+    origin: str
+    said_at: int
+    said_label: str | None = None
+    is_end: bool = False
+    start_at: int | None = None
+    """With `start_close` and `start_label`, the period of `from` or, for an end, of `ended`."""
+    start_close: int | None = None
+    start_label: str | None = None
+    to_at: int | None = None
+    to_close: int | None = None
+    to_label: str | None = None
+    still: bool = False
+    source_id: int | None = _optional_key("source.id")
+    note_id: int | None = _optional_key("entity.id")
+    passage_id: int | None = _optional_key("passage.id")
+    place: str | None = None
+    """The source in words, where it is not a note."""
+    line: int | None = None
+    quote: str | None = None
+    digest: int | None = None
+    """What an importer knows it again by."""
+    model: str | None = None
+    prompt_version: int | None = None
+
+
+class Decision(LedgerRow, table=True):
+    """What happened to a claim, a passage, a pair of entities or a run; `ledger.py` lists the kinds."""
+
+    __table_args__ = (
+        Index("ix_decision_run_id", "run_id"),
+        _index_where_set("decision", "claim_id"),
+        _index_where_set("decision", "passage_id"),
+        _index_where_set("decision", "entity_id"),
+        _index_where_set("decision", "undone_run_id"),
+        _IDS_NEVER_REUSED,
+    )
+
+    kind: str
+    space: str
+    claim_id: int | None = _optional_key("claim.id")
+    passage_id: int | None = _optional_key("passage.id")
+    entity_id: int | None = _optional_key("entity.id")
+    other_id: int | None = _optional_key("entity.id")
+    undone_run_id: int | None = _optional_key("run.id")
+    at: int | None = None
+    at_label: str | None = None
+    until: int | None = None
+
+
+class Cursor(LedgerRow, table=True):
+    """How far a source has been read. The latest row of each key counts; a null value clears it."""
+
+    __table_args__ = (Index("ix_cursor_key", "source_id", "key"),)
+
+    source_id: int = Field(foreign_key="source.id")
+    key: str
+    value: str | None = None
+
+
+class Reading(LedgerRow, table=True):
+    """A model has been through a passage, so it is no longer pending."""
+
+    passage_id: int = Field(foreign_key="passage.id", index=True)
+    outcome: str
+
+
+class DerivedRow(Table):
+    recorded_at: int
+    replaced_at: int | None = None
+
+
+class Undone(DerivedRow, table=True):
+    """A run that is switched off."""
+
+    run_id: int = Field(foreign_key="run.id")
+
+
+class Fact(DerivedRow, table=True):
+    __table_args__ = (
+        Index("ix_fact_key", "subject_id", "relation"),
+        _index_where_set("fact", "object_id"),
+        _index_where_set("fact", "value_key"),
+        _IDS_NEVER_REUSED,
+    )
+
+    space: str
+    subject_id: int = Field(foreign_key="entity.id")
+    relation: str
+    object_id: int | None = _optional_key("entity.id")
+    value: str | None = None
+    value_key: str | None = None
+    valid_from: int
+    valid_to: int | None = None
+
+
+class Support(DerivedRow, table=True):
+    """A claim's part in a fact: it holds it up, or sets one of its bounds.
+
+    The bounds' wording is here rather than on the fact, so that a more exact claim replaces no fact.
+    """
+
+    fact_id: int = Field(foreign_key="fact.id", index=True)
+    claim_id: int = Field(foreign_key="claim.id", index=True)
+    holds: bool
+    starts: str | None = None
+    stops: str | None = None
+
+
+class Conflict(Table, table=True):
+    """A claim that lost to another. Only the present ones are kept."""
+
+    __table_args__ = (Index("ix_conflict_key", "subject_id", "relation"),)
+
+    space: str
+    subject_id: int = Field(foreign_key="entity.id")
+    relation: str
+    claim_id: int = Field(foreign_key="claim.id", index=True)
+    winner_id: int = Field(foreign_key="claim.id")
+    reason: str

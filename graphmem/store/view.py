@@ -1,0 +1,43 @@
+"""The store as one reader sees it, inside one transaction."""
+
+from dataclasses import dataclass
+from datetime import tzinfo
+from functools import cached_property
+from sqlite3 import Cursor
+from typing import Any
+
+from graphmem.core.dates import Instant
+from graphmem.store.database import Database
+from graphmem.store.directory import Directory
+from graphmem.store.rules import Rules
+from graphmem.store.scope import Scope
+
+
+@dataclass
+class View:
+    database: Database
+    scope: Scope
+    zone: tzinfo
+    now: Instant
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules.load(self.database, self.scope)
+
+    @property
+    def names(self) -> Directory:
+        return self.names_in(self.scope.space)
+
+    def names_in(self, space: str | None) -> Directory:
+        scope = self.scope._replace(space=space)
+        return Directory(self.database, scope, self.rules.entities(space), self.rules.owner)
+
+    def within(self, space: str | None) -> "View":
+        """The same moment as one space sees it."""
+        view = View(self.database, self.scope._replace(space=space), self.zone, self.now)
+        view.rules = self.rules
+        return view
+
+    def query(self, sql: str, **parameters: Any) -> Cursor:
+        """Run SQL that may use the conditions of `scope.py`."""
+        return self.database.execute(sql, self.scope.parameters(**parameters))
