@@ -1,0 +1,27 @@
+"""What every importer is given."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from graphmem.core.progress import Progress
+from graphmem.core.results import RunResult
+from graphmem.settings import Settings
+from graphmem.store.ledger import Ledger
+from graphmem.store.sources import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """The import of one source, in one transaction."""
+
+    ledger: Ledger
+    source: Source
+    settings: Settings
+    result: RunResult
+    """Where skips and warnings go."""
+    progress: Progress
+    force: bool
+
+    @property
+    def path(self) -> Path:
+        return Path(self.source.path)

@@ -1,0 +1,238 @@
+"""Applying one revision of a vault, a commit or the files on disk, to the ledger."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from graphmem.core.date_text import maybe_date
+from graphmem.core.dates import DAY, Instant, Period, moment
+from graphmem.core.errors import InputError
+from graphmem.core.names import digest
+from graphmem.core.placement import Placement, Placer
+from graphmem.ingest.job import Job
+from graphmem.ingest.vault.identity import Identities
+from graphmem.ingest.vault.note_sync import Edit, NoteSync
+from graphmem.ingest.vault.state import State, Tracked
+from graphmem.sources.text import decode
+from graphmem.sources.vault.files import is_note
+from graphmem.sources.vault.links import file_key
+from graphmem.sources.vault.note import read_note
+from graphmem.sources.vault.note_types import Note
+from graphmem.sources.vault.renames import Content, match_renames
+from graphmem.sources.vault.settings import VaultSettings
+from graphmem.store.sources import withdraw_all
+
+OWN_REPORT = "written by graphmem"
+
+
+class Version(NamedTuple):
+    """A file's new content. It has no note if it is an attachment, is skipped or cannot be read."""
+
+    at: Instant
+    note: Note | None = None
+    text: str = ""
+    digest: int | None = None
+    skipped: str | None = None
+    problem: str | None = None
+
+
+@dataclass
+class Revision:
+    at: Instant
+    """When files were removed or moved; each version has a time of its own."""
+    author: Sequence[str] = ()
+    written: dict[str, Version] = field(default_factory=dict)
+    removed: set[str] = field(default_factory=set)
+    moved: dict[str, str] = field(default_factory=dict)
+    """New path by old path."""
+
+
+class Mirror:
+    def __init__(self, job: Job, state: State, obsidian: VaultSettings, placer: Placer) -> None:
+        self.job = job
+        self.state = state
+        self.warnings: dict[str, list[str]] = {}
+        """Of each note's latest version, if this import read it."""
+        self._obsidian = obsidian
+        self._placer = placer
+        self._zone = job.ledger.view.zone
+        self._identities = Identities(job.ledger, job.source.id, state, placer)
+        self._notes = NoteSync(job.ledger, job.source.id, self._identities, placer)
+        self._linking: dict[str, set[str]] = {}
+        for path, tracked in state.files.items():
+            self._index_links(path, tracked)
+
+    def why_skipped(self, path: str) -> str | None:
+        return self._obsidian.why_skipped(path) or (
+            "excluded by a rule" if self._placer.excludes(path) else None
+        )
+
+    def is_read(self, path: str) -> bool:
+        return is_note(path) and not self.why_skipped(path)
+
+    def unread_version(self, path: str, at: Instant) -> Version:
+        return Version(at, skipped=self.why_skipped(path))
+
+    def version(self, path: str, content: bytes, at: Instant, known_digest: int | None = None) -> Version:
+        """Read a note, unless it is the one with the digest known."""
+        try:
+            text, encoding = decode(content)
+            fingerprint = digest(text)
+            if fingerprint == known_digest:
+                return Version(at, digest=fingerprint)
+            note = read_note(path, text, self._zone)
+        except InputError as error:
+            return Version(at, problem=str(error))
+        if encoding:
+            note.warnings.append(f"not in UTF-8; read as {encoding}")
+        return Version(at, skipped=OWN_REPORT) if note.generated else Version(at, note, text, fingerprint)
+
+    def deleted_at(self, path: str) -> Instant | None:
+        return self._identities.deleted_at(path)
+
+    def find_renames(
+        self, revision: Revision, by_likeness: bool, stamps: dict[str, str] | None = None
+    ) -> None:
+        """Turn removals that match new files into moves. An attachment is known by its stamp."""
+        files = self.state.files
+        new = [path for path in revision.written if path not in files and path not in revision.moved.values()]
+        if not (new and revision.removed):
+            return
+        added = {
+            path: Content(
+                revision.written[path].digest or (stamps or {}).get(path), revision.written[path].text
+            )
+            for path in new
+        }
+        removed = {
+            path: Content(
+                files[path].digest or files[path].stamp,
+                self._notes.text_of(files[path]) if by_likeness else "",
+            )
+            for path in revision.removed
+        }
+        found = match_renames(removed, added, by_likeness)
+        revision.removed -= found.keys()
+        revision.moved |= found
+
+    def apply(self, revision: Revision) -> None:
+        files = self.state.files
+        for path in sorted(revision.removed):
+            self._remove(path, revision)
+        for old, tracked in [(old, self._take_out(old)) for old in revision.moved]:
+            files[revision.moved[old]] = tracked
+        arrived = set(revision.moved.values())
+        created = [path for path in revision.written if path not in files]
+        files.update((path, Tracked()) for path in created)
+        for path in (*created, *arrived):
+            self._identities.appear(path)
+        self.state.touched.update(revision.written)
+
+        # Every note needs its entity before any link is resolved, and moved ones come first to keep theirs.
+        order = sorted(revision.written, key=lambda path: (path not in arrived, path))
+        edits = [self._prepare(path, revision, path in arrived) for path in order]
+        for done, edit in enumerate(filter(None, edits)):
+            if not revision.author:
+                self.job.progress("Storing notes", done, len(edits))
+            self._sync(edit)
+
+        causes = {file_key(path): revision.at for path in (*revision.removed, *revision.moved)}
+        causes |= {file_key(path): revision.written[path].at for path in (*created, *arrived)}
+        self._relink(causes, {edit.path for edit in edits if edit})
+
+    def _take_out(self, path: str) -> Tracked:
+        self._identities.disappear(path)
+        self.state.touched.add(path)
+        self.warnings.pop(path, None)
+        return self.state.files.pop(path)
+
+    def _remove(self, path: str, revision: Revision) -> None:
+        tracked = self._take_out(path)
+        at = max(revision.at, tracked.edited_at or revision.at)
+        if tracked.entity:
+            self._notes.apply(Edit(path, tracked, Note(), at, moment(at)))
+        self._identities.record_deletion(path, tracked, at)
+
+    def _prepare(self, path: str, revision: Revision, moved: bool) -> Edit | None:
+        """Settle a written file's identity, and return the edit to make to what it says, if there is one."""
+        tracked, version = self.state.files[path], revision.written[path]
+        at = max(version.at, tracked.edited_at or version.at)
+        note = version.note
+        if version.skipped:
+            self._stop_reading(path, tracked, version.skipped, moved)
+            note = Note() if tracked.sections or tracked.aliases else None
+        elif version.problem:
+            tracked.digest = None
+        tracked.skipped = version.skipped
+        if note and note.broken_properties:
+            note.types, note.private = note.types or tracked.types, note.private or tracked.private
+
+        placed = self._placement(path, tracked, note, revision.author)
+        is_first = tracked.edited_at is None
+        if tracked.entity:
+            self._identities.place(path, tracked, placed, moved)
+        elif is_note(path) and not version.skipped:
+            is_first = self._identities.give_entity(path, tracked, placed)
+        if note is None:
+            return None
+        assert tracked.entity
+        is_first = is_first and not self._notes.standing(tracked.entity).passages
+        tracked.digest, tracked.edited_at, tracked.types = version.digest, at, note.types
+        self.warnings[path] = note.warnings
+        said = self._first_said(path, note, at) if is_first else moment(at)
+        return Edit(path, tracked, note, at, said, revision.author)
+
+    def _stop_reading(self, path: str, tracked: Tracked, why: str, moved: bool) -> None:
+        """A note that turns out to be a template, or is excluded, should never have been read."""
+        if tracked.entity and not tracked.skipped and not moved and why != OWN_REPORT:
+            withdraw_all(self.job.ledger, self.job.source.id, tracked.entity)
+            self._notes.forget(tracked.entity)
+            tracked.sections, tracked.digest, tracked.edited_at = [], None, None
+
+    def _placement(self, path: str, tracked: Tracked, note: Note | None, author: Sequence[str]) -> Placement:
+        types = note.types if note else tracked.types
+        placed = self._placer.place(path, types)
+        if tracked.entity is None:
+            tracked.creator = (
+                list(author) if self._placer.by_author(placed, path, types, (), author) != placed else []
+            )
+        placed = self._placer.by_author(placed, path, types, (), tracked.creator)
+        is_private = note.private if note else tracked.private
+        return placed._replace(
+            private=placed.private or is_private or (tracked.skipped or "").startswith("excluded")
+        )
+
+    def _first_said(self, path: str, note: Note, at: Instant) -> Period:
+        """A note's first version goes back to its day, else to its own date, else to its week or month."""
+        period = self._obsidian.period_of(path, self._zone)
+        day = period if period and period.end - period.start < 2 * DAY else None
+        others = (
+            maybe_date(line.object, self._zone)
+            for line in note.claims
+            if line.relation in self.job.settings.created_from
+        )
+        return next(
+            (date for date in (day, note.created, *others, period) if date and date.start < at), moment(at)
+        )
+
+    def _sync(self, edit: Edit) -> None:
+        self._notes.apply(edit)
+        self._index_links(edit.path, edit.tracked)
+        self.state.touched.add(edit.path)
+
+    def _index_links(self, path: str, tracked: Tracked) -> None:
+        for key in tracked.link_keys:
+            self._linking.setdefault(key, set()).add(path)
+
+    def _relink(self, causes: dict[str, Instant], done: set[str]) -> None:
+        """A file that comes or goes can change what links in untouched notes point at."""
+        affected: dict[str, Instant] = {}
+        for key, at in sorted(causes.items(), key=lambda cause: cause[1]):
+            affected |= dict.fromkeys(self._linking.get(key, set()) - done, at)
+        for path, cause_at in sorted(affected.items()):
+            tracked = self.state.files.get(path)
+            if tracked and tracked.sections:
+                at = max(cause_at, tracked.edited_at or cause_at)
+                note = read_note(path, self._notes.text_of(tracked), self._zone)
+                note.types = tracked.types
+                self._sync(Edit(path, tracked, note, at, moment(at)))

@@ -1,0 +1,237 @@
+"""Bringing the ledger in line with one version of one note. Only what differs is written."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from graphmem.core.dates import Instant, Period, moment
+from graphmem.core.names import digest, fold, note_title, tidy
+from graphmem.core.placement import Placement, Placer
+from graphmem.core.statements import Statement, Timing
+from graphmem.ingest.vault.corrections import Corrections
+from graphmem.ingest.vault.identity import Identities
+from graphmem.ingest.vault.state import Tracked
+from graphmem.sources.vault.links import link_key
+from graphmem.sources.vault.note_types import Note, NoteClaim
+from graphmem.store.claims import StoredClaim, said_by_note
+from graphmem.store.ledger import Ledger, Provenance
+from graphmem.store.passages import StoredPassage, passages_of_note
+
+_WIKILINK = re.compile(r"\[\[([^\[\]|#\n]*)[^\[\]\n]*\]\]")
+
+
+class Edit(NamedTuple):
+    """A version of a note, and when and by whom it was made."""
+
+    path: str
+    tracked: Tracked
+    note: Note
+    at: Instant
+    said: Period
+    """When its new lines count as said: `at`, or earlier for a first version."""
+    author: Sequence[str] = ()
+
+
+@dataclass(slots=True)
+class Standing:
+    """What the ledger has a note saying now."""
+
+    claims: list[StoredClaim] = field(default_factory=list)
+    passages: list[StoredPassage] = field(default_factory=list)
+
+
+class NoteSync:
+    def __init__(self, ledger: Ledger, source: int, identities: Identities, placer: Placer) -> None:
+        self._ledger = ledger
+        self._source = source
+        self._identities = identities
+        self._placer = placer
+        self._standing: dict[int, Standing] = {}
+
+    def standing(self, entity: int) -> Standing:
+        if entity not in self._standing:
+            view = self._ledger.view
+            self._standing[entity] = Standing(
+                said_by_note(view, self._source, entity), passages_of_note(view, self._source, entity)
+            )
+        return self._standing[entity]
+
+    def forget(self, entity: int) -> None:
+        self._standing.pop(entity, None)
+
+    def text_of(self, tracked: Tracked) -> str:
+        """The note as it was last read, put together from its passages."""
+        texts = (
+            {passage.digest: passage.text for passage in self.standing(tracked.entity).passages}
+            if tracked.entity
+            else {}
+        )
+        return "".join(texts.get(section, "") + gap for section, gap in tracked.sections)
+
+    def apply(self, edit: Edit) -> None:
+        tracked, note = edit.tracked, edit.note
+        assert tracked.entity
+        standing = self.standing(tracked.entity)
+        places = [self._placer.place(edit.path, note.types, section.headings) for section in note.sections]
+        passages = self._sync_passages(edit, standing, places)
+        self._sync_claims(edit, standing, places, passages)
+        self._sync_aliases(tracked, {*note.aliases, *(tracked.aliases if note.broken_properties else ())})
+        tracked.link_keys = sorted({link_key(claim.object) for claim in note.claims if claim.is_link})
+
+    def _provenance(
+        self, edit: Edit, placed: Placement, section: int, said: Period, **others: Any
+    ) -> Provenance:
+        if edit.author:
+            headings = edit.note.sections[section].headings
+            placed = self._placer.by_author(placed, edit.path, edit.note.types, headings, edit.author)
+        return Provenance(placed.space, placed.origin, said, self._source, edit.tracked.entity, **others)
+
+    def _sync_passages(self, edit: Edit, standing: Standing, places: list[Placement]) -> list[int]:
+        """Returns the id of each section's passage."""
+        sections = edit.note.sections
+        digests = [
+            digest(section.text, *placed[:2]) for section, placed in zip(sections, places, strict=True)
+        ]
+        wanted = set(digests)
+        kept: dict[int, StoredPassage] = {}
+        replaced: dict[str, Period] = {}
+        for passage in standing.passages:
+            if passage.digest in wanted and passage.digest not in kept:
+                kept[passage.digest] = passage
+            elif any(section.text == passage.text for section in sections):
+                replaced[passage.text] = passage.said  # the same words under other rules: a correction
+                self._ledger.end_passage(passage.id, passage.space, None)
+            else:
+                self._ledger.end_passage(passage.id, passage.space, edit.at)
+        for position, (section, fingerprint) in enumerate(zip(sections, digests, strict=True)):
+            if fingerprint not in kept:
+                by = self._provenance(edit, places[position], position, replaced.get(section.text, edit.said))
+                heading = " > ".join(section.headings) or None
+                added = self._ledger.passage(
+                    section.text, fingerprint, by, section.is_prose, heading=heading, position=position
+                )
+                kept[fingerprint] = StoredPassage(added, fingerprint, by.space, section.text, by.said)
+        standing.passages = list(kept.values())
+        edit.tracked.sections = [
+            (fingerprint, section.gap) for fingerprint, section in zip(digests, sections, strict=True)
+        ]
+        self._sync_model_claims(edit, standing, list(replaced))
+        return [kept[fingerprint].id for fingerprint in digests]
+
+    def _sync_model_claims(self, edit: Edit, standing: Standing, replaced: list[str]) -> None:
+        """A model's claim lasts as long as its quote. Under new rules it is withdrawn, to be read again."""
+        anchored = [claim for claim in standing.claims if claim.by_model]
+        if not anchored:
+            return
+        text = "".join(section.text + section.gap for section in edit.note.sections)
+        for claim in anchored:
+            quote = claim.quote or ""
+            if any(quote in passage for passage in replaced):
+                self._ledger.decide_claim("withdraw", claim.id)
+            elif quote not in text and self._by_meaning(quote, edit.path) not in self._by_meaning(
+                text, edit.path
+            ):
+                self._ledger.decide_claim("lapse", claim.id, moment(edit.at))
+            else:
+                continue
+            standing.claims.remove(claim)
+
+    def _by_meaning(self, text: str, path: str) -> str:
+        """The text with links as what they point at, so that a rename's rewrites change nothing."""
+        return tidy(_WIKILINK.sub(lambda link: f"[[{self._identities.by_any_title(link[1], path)}]]", text))
+
+    def _sync_claims(
+        self, edit: Edit, standing: Standing, places: list[Placement], passages: list[int]
+    ) -> None:
+        tracked, note = edit.tracked, edit.note
+        wanted: list[tuple[NoteClaim, int, int | None]] = []
+        for line in note.claims:
+            placed = places[line.section]
+            target = self._identities.target(line.object, edit.path, placed.space) if line.is_link else None
+            wanted.append(
+                (
+                    line,
+                    _digest(line.relation, None if target else line.object, line.timing, placed[:2]),
+                    target,
+                )
+            )
+
+        # Resolving links may have merged entities, so roots are taken only now.
+        root = self._ledger.view.rules.entities(None).root
+        keys = [(fingerprint, target and root(target)) for _, fingerprint, target in wanted]
+        still_said = set(keys)
+        # Properties that no longer parse have not been taken out.
+        held = set(tracked.property_claims) if note.broken_properties else set()
+        present: dict[tuple[int | None, int | None], int] = {}
+        kept, gone = [], []
+        for claim in standing.claims:
+            key = (claim.digest, claim.object_id and root(claim.object_id))
+            if claim.by_model or key in still_said or claim.id in held:
+                present[key] = claim.id
+                kept.append(claim)
+            else:
+                gone.append(claim)
+
+        corrections = Corrections(gone, root)
+        for (line, fingerprint, target), key in zip(wanted, keys, strict=True):
+            if key not in present:
+                said = corrections.offer(line, key[1]) or edit.said
+                by = self._provenance(
+                    edit,
+                    places[line.section],
+                    line.section,
+                    said,
+                    passage_id=passages[line.section],
+                    line=line.line,
+                    digest=fingerprint,
+                )
+                kept.append(self._add(edit, line, target, by))
+                present[key] = kept[-1].id
+            if line.in_properties:
+                held.add(present[key])
+        for claim in gone:
+            corrected = claim.id in corrections.withdrawn
+            self._ledger.decide_claim(
+                "withdraw" if corrected else "lapse", claim.id, None if corrected else moment(edit.at)
+            )
+        standing.claims, tracked.property_claims = kept, sorted(held)
+
+    def _add(self, edit: Edit, line: NoteClaim, target: int | None, by: Provenance) -> StoredClaim:
+        subject, title = edit.tracked.entity, note_title(edit.path)
+        assert subject
+        wording = line.object or title
+        self._ledger.make_known(subject, title, by.space)
+        if target:
+            self._ledger.make_known(target, note_title(wording), by.space)
+        statement = Statement(title, line.relation, wording, not line.is_link, line.timing, line.quote)
+        claim = self._ledger.claim(statement, by, subject, target)
+        return StoredClaim(
+            claim,
+            by.space,
+            subject,
+            title,
+            line.relation,
+            target,
+            wording,
+            by.said,
+            line.timing,
+            by.digest,
+            None,
+            False,
+        )
+
+    def _sync_aliases(self, tracked: Tracked, aliases: set[str]) -> None:
+        assert tracked.entity and tracked.space
+        for alias in sorted(set(tracked.aliases) - aliases):
+            self._ledger.name(tracked.entity, "unalias", alias, tracked.space, self._source)
+        for alias in sorted(aliases - set(tracked.aliases)):
+            self._ledger.name(tracked.entity, "alias", alias, tracked.space, self._source)
+        tracked.aliases = sorted(aliases)
+
+
+@lru_cache(maxsize=65_536)
+def _digest(relation: str, value: str | None, timing: Timing, placed: tuple[str, str]) -> int:
+    """What a line says, apart from the entity that it links to and the words around it."""
+    return digest(relation, value and fold(value), timing.written, *placed)

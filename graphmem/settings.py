@@ -1,0 +1,125 @@
+"""Settings, from the environment and then a TOML file. Flags and arguments go over both."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path, user_data_path
+
+from graphmem.core.checks import checked_origin, checked_relation, checked_space
+from graphmem.core.errors import InputError
+from graphmem.core.placement import Rule
+from graphmem.models.choice import ModelSettings
+
+_NUMBER = (int, float)
+_Types = Mapping[str, type | tuple[type, ...]]
+_TOP: _Types = {
+    "db": str,
+    "tz": str,
+    "space": str,
+    "vault": dict,
+    "model": dict,
+    "consolidate": dict,
+    "rule": list,
+}
+_VAULT: _Types = {"created_from": list}
+_MODEL: _Types = {
+    **dict.fromkeys(("provider", "model", "base_url", "effort"), str),
+    **dict.fromkeys(("input_price", "output_price"), _NUMBER),
+}
+_CONSOLIDATE: _Types = {"wait_for": int, "max_cost": _NUMBER, "concurrency": int, "request_size": int}
+_RULE: _Types = {
+    **dict.fromkeys(("folder", "author", "heading", "type", "origin", "space"), str),
+    **dict.fromkeys(("private", "exclude"), bool),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class ConsolidateSettings:
+    wait_for: int = 6
+    """New exchanges that must be waiting before a model is asked."""
+    max_cost: float = 1.0
+    """USD for one run."""
+    concurrency: int = 4
+    request_size: int | None = None
+    """Characters of passages in one request."""
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    db: Path = field(default_factory=lambda: user_data_path("graphmem", appauthor=False) / "memory.db")
+    tz: str | None = None
+    space: str | None = None
+    rules: tuple[Rule, ...] = ()
+    created_from: tuple[str, ...] = ()
+    """Properties that date a note's first version, besides `created` and `date`."""
+    model: ModelSettings = field(default_factory=ModelSettings)
+    consolidate: ConsolidateSettings = ConsolidateSettings()
+
+    @classmethod
+    def load(cls, file: str | Path | None = None, environ: Mapping[str, str] = os.environ) -> "Settings":
+        """`file` defaults to GRAPHMEM_CONFIG, then to config.toml in the user's configuration folder."""
+        named = file or environ.get("GRAPHMEM_CONFIG")
+        path = (
+            Path(named).expanduser()
+            if named
+            else user_config_path("graphmem", appauthor=False) / "config.toml"
+        )
+        try:
+            written = tomllib.loads(path.read_text(encoding="utf-8-sig")) if named or path.exists() else {}
+            values = _from_toml(_checked(written, _TOP, "the top level"), path.parent)
+        except OSError as error:
+            raise InputError(f"cannot read the settings file {path}: {error.strerror}") from None
+        except ValueError as error:
+            raise InputError(f"{path}: {error}") from None
+
+        def from_environment(*names: str) -> dict[str, str]:
+            return {name: value for name in names if (value := environ.get(f"GRAPHMEM_{name.upper()}"))}
+
+        values |= from_environment("db", "tz", "space")
+        if "db" in values:
+            values["db"] = Path(values["db"]).expanduser()
+        values["model"] = ModelSettings(
+            **values.get("model", {}) | from_environment("provider", "model", "base_url")
+        )
+        return cls(**values)
+
+
+def _from_toml(values: dict[str, Any], folder: Path) -> dict[str, Any]:
+    if "db" in values:
+        values["db"] = folder / Path(values["db"]).expanduser()
+    _checked(values.get("model", {}), _MODEL, "[model]")
+    consolidate = _checked(values.get("consolidate", {}), _CONSOLIDATE, "[consolidate]")
+    if small := next((name for name, value in consolidate.items() if not value > 0), None):
+        raise InputError(f'"{small}" in [consolidate] must be above zero')
+    values["consolidate"] = ConsolidateSettings(**consolidate)
+    properties = _checked(values.pop("vault", {}), _VAULT, "[vault]").get("created_from", [])
+    values["created_from"] = tuple(checked_relation(str(name)) for name in properties)
+    values["rules"] = tuple(_rule(rule, number) for number, rule in enumerate(values.pop("rule", []), 1))
+    return values
+
+
+def _rule(written: object, number: int) -> Rule:
+    values = _checked(written, _RULE, f"[[rule]] {number}")
+    try:
+        for name, check in (("origin", checked_origin), ("space", checked_space)):
+            if name in values:
+                values[name] = check(values[name])
+        return Rule(**values)
+    except InputError as error:
+        raise InputError(f"[[rule]] {number}: {error}") from None
+
+
+def _checked(table: object, types: _Types, where: str) -> dict[str, Any]:
+    """A misspelt `private` must not pass in silence, so unknown keys are errors."""
+    if not isinstance(table, dict):
+        raise InputError(f"{where} must be a table")
+    for name, value in table.items():
+        if name not in types:
+            raise InputError(f'unknown setting "{name}" in {where}; known are: {", ".join(types)}')
+        if not isinstance(value, types[name]):
+            raise InputError(f'"{name}" in {where} cannot be {value!r}')
+    return table

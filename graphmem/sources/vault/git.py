@@ -1,0 +1,173 @@
+"""A vault's first-parent history, read with two git processes and no checkout. Nothing here writes."""
+
+import os
+import subprocess
+import tempfile
+import unicodedata
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from graphmem.core.dates import SECOND, Instant
+from graphmem.core.errors import InputError
+from graphmem.core.names import storable
+from graphmem.sources.vault.files import LARGEST_NOTE, is_hidden
+
+# The user's own git settings must not change what is printed.
+_LOG = [
+    "log",
+    "--first-parent",
+    "--diff-merges=first-parent",
+    "--root",
+    "--reverse",
+    "--raw",
+    "-z",
+    "--no-abbrev",
+    "--relative",
+    "--no-color",
+    "--no-show-signature",
+    "--no-notes",
+    "--no-follow",
+    "--encoding=UTF-8",
+    "--format=%x01%H%x00%at%x00%an%x00%ae",
+]
+_FIND_RENAMES = ["--find-renames", "-l3000"]
+_REGULAR_FILE = "100"
+
+
+class Change(NamedTuple):
+    path: str
+    blob: str | None
+    """None if the file was deleted."""
+    old_path: str | None = None
+
+
+class Commit(NamedTuple):
+    id: str
+    time: Instant
+    author: tuple[str, str]
+    changes: list[Change]
+
+
+class Log(NamedTuple):
+    commits: list[Commit]
+    knows_renames: bool
+
+
+@dataclass(frozen=True)
+class Repository:
+    folder: Path
+    """The vault, which may be a subfolder of the work tree."""
+    head: str
+    is_shallow: bool
+
+    @classmethod
+    def around(cls, folder: Path) -> "Repository | None":
+        """None if the folder is in no repository with commits. InputError if there is one and git fails."""
+        if not any((parent / ".git").exists() for parent in (folder, *folder.parents)):
+            return None
+        found = _git(folder, ["rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD"])
+        answers = found.stdout.decode().split()
+        if found.returncode and found.stderr:
+            raise _failure(found)
+        return cls(folder, answers[1], answers[0] == "true") if len(answers) == 2 else None
+
+    def has_on_main_line(self, commit: str) -> bool:
+        """Whether following first parents from the head leads to a commit."""
+        newer = _git(self.folder, ["rev-list", "--first-parent", "--parents", self.head, f"^{commit}", "--"])
+        lines = newer.stdout.decode().splitlines()
+        return bool(lines) and lines[-1].split()[1:2] == [commit]
+
+    def log(self, after: str | None = None) -> Log:
+        """The commits that touch the vault, oldest first."""
+        commits = [self.head, *([f"^{after}"] if after else []), "--", "."]
+        # Comparing files to find renames fails on a missing blob; a plain list of changes does not.
+        for renames in (_FIND_RENAMES, ["--no-renames"]):
+            found = _git(self.folder, [*_LOG, *renames, *commits])
+            if found.returncode == 0:
+                return Log(list(_parse_log(found.stdout)), renames is _FIND_RENAMES)
+        raise _failure(found)
+
+    def blobs(self, ids: Sequence[str]) -> Generator[bytes | None]:
+        """The content of each blob in turn; None for one that is missing, damaged or too large."""
+        done = 0
+        while done < len(ids):
+            for content in self._stream(ids[done:]):
+                done += 1
+                yield content
+            if done < len(ids):  # git stops at a damaged blob, so go on from the next
+                done += 1
+                yield None
+
+    def _stream(self, ids: Sequence[str]) -> Iterator[bytes | None]:
+        with tempfile.TemporaryFile() as wanted:
+            wanted.write("".join(f"{blob}\n" for blob in ids).encode())
+            wanted.seek(0)
+            command = ["git", "cat-file", "--batch"]
+            pipes = {"stdin": wanted, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+            with subprocess.Popen(command, cwd=self.folder, env=_environment(), **pipes) as git:  # type: ignore[call-overload]
+                while header := git.stdout.readline().split():
+                    if len(header) != 3:
+                        yield None
+                        continue
+                    size = int(header[2])
+                    if size > LARGEST_NOTE or len(content := git.stdout.read(size + 1)) <= size:
+                        return
+                    yield content[:-1]
+
+
+def _environment() -> dict[str, str]:
+    # A git hook that runs graphmem has GIT_DIR set, perhaps to another repository.
+    kept = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
+    offline = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
+    return kept | offline | {"GIT_OPTIONAL_LOCKS": "0"}
+
+
+def _git(folder: Path, arguments: list[str]) -> subprocess.CompletedProcess[bytes]:
+    try:
+        return subprocess.run(
+            ["git", *arguments],
+            cwd=folder,
+            env=_environment(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+    except OSError as error:
+        raise InputError(f"git cannot be run: {error.strerror}") from None
+
+
+def _failure(found: subprocess.CompletedProcess[bytes]) -> InputError:
+    first_line = found.stderr.decode(errors="replace").strip().partition("\n")[0]
+    return InputError(f"git failed: {first_line}")
+
+
+def _parse_log(output: bytes) -> Iterator[Commit]:
+    fields = iter(unicodedata.normalize("NFC", output.decode(errors="surrogateescape")).split("\0"))
+    commit = None
+    for field in fields:
+        field = field.lstrip("\n")
+        if field.startswith("\x01"):
+            if commit:
+                yield commit
+            seconds, name, address = next(fields), next(fields), next(fields)
+            commit = Commit(field[1:], int(seconds or 0) * SECOND, (name, address), [])
+        elif field.startswith(":") and commit:
+            _, mode, _, blob, status = field.split()
+            first = next(fields)
+            old_path, path = (first, next(fields)) if status[0] == "R" else (None, first)
+            commit.changes.extend(_as_seen(path, blob if mode.startswith(_REGULAR_FILE) else None, old_path))
+    if commit:
+        yield commit
+
+
+def _as_seen(path: str, blob: str | None, old_path: str | None) -> list[Change]:
+    """The change as it looks from inside the vault, where a move to .trash is a deletion."""
+
+    def is_seen(name: str | None) -> bool:
+        return name is not None and not is_hidden(name) and storable(name) == name
+
+    if is_seen(path) and blob:
+        return [Change(path, blob, old_path if is_seen(old_path) and old_path != path else None)]
+    return [Change(name, None) for name in (old_path, path) if name and is_seen(name)]
