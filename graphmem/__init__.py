@@ -1,0 +1,45 @@
+"""A temporal knowledge graph for Obsidian vaults and AI agents, in one SQLite file."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from graphmem.core.errors import (
+    DateError,
+    GraphmemError,
+    InputError,
+    ModelError,
+    NotFoundError,
+    StoreError,
+    UnknownNameError,
+)
+
+if TYPE_CHECKING:
+    from graphmem.core.results import Fact, Hit, RunResult
+    from graphmem.memory import Memory
+    from graphmem.settings import Settings
+
+__all__ = [
+    "DateError",
+    "Fact",
+    "GraphmemError",
+    "Hit",
+    "InputError",
+    "Memory",
+    "ModelError",
+    "NotFoundError",
+    "RunResult",
+    "Settings",
+    "StoreError",
+    "UnknownNameError",
+]
+
+# Loaded on first use, so that `graphmem --help` does not wait for SQLModel.
+_MODULE_OF = {"Memory": "memory", "Settings": "settings"} | dict.fromkeys(
+    ("Fact", "Hit", "RunResult"), "core.results"
+)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'graphmem' has no attribute {name!r}")
+    return getattr(import_module(f"graphmem.{_MODULE_OF[name]}"), name)

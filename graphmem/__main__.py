@@ -1,0 +1,3 @@
+from graphmem.commands import main
+
+main()

@@ -1,0 +1,122 @@
+"""The `graphmem` group, and what all its commands share: options, JSON output and error handling."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from graphmem.commands.plain import as_json, printable
+from graphmem.core.errors import GraphmemError
+from graphmem.core.names import storable
+
+if TYPE_CHECKING:
+    from graphmem.commands.terminal import Terminal
+    from graphmem.memory import Memory
+
+T = TypeVar("T")
+
+
+def _shared_options(hidden: bool) -> list[click.Option]:
+    file = click.Path(path_type=Path)
+    return [
+        click.Option(
+            ["--db"],
+            type=file,
+            hidden=hidden,
+            help="The store. Default: GRAPHMEM_DB, or one in your data folder.",
+        ),
+        click.Option(
+            ["--tz"],
+            metavar="ZONE",
+            hidden=hidden,
+            help="For dates with no offset. Default: the store's zone.",
+        ),
+        click.Option(
+            ["--space"],
+            metavar="NAME",
+            hidden=hidden,
+            help="Write to this space; read it and the shared one.",
+        ),
+        click.Option(["--config"], type=file, hidden=hidden, help="The TOML file of settings."),
+        click.Option(["--json"], is_flag=True, help="Print one JSON value."),
+    ]
+
+
+@click.group(
+    params=[*_shared_options(hidden=False)], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="graphmem")
+def cli(**_: object) -> None:
+    """What was true on date X, from your Obsidian vault and your chats.
+
+    Start with `graphmem import VAULT`, then ask `graphmem at 2024-03-01`.
+    """
+
+
+class Call:
+    """One command being run: its memory, and where its answer goes."""
+
+    def __init__(self, memory: "Memory", wants_json: bool) -> None:
+        self.memory = memory
+        self.wants_json = wants_json
+
+    def answer(self, value: T, show: Callable[["Terminal", T], None]) -> None:
+        """Print a value as JSON, or have `show` draw it for a person."""
+        if self.wants_json:
+            click.echo(as_json(value))
+        else:
+            from graphmem.commands.terminal import Terminal
+
+            show(Terminal(self.memory.zone), value)
+
+
+def command(name: str | None = None) -> Callable[[Callable[..., None]], click.Command]:
+    """Make a command of a function that takes a `Call` first. The shared options may also follow its name."""
+
+    def register(function: Callable[..., None]) -> click.Command:
+        @wraps(function)
+        def run(**given: Any) -> None:
+            from graphmem.memory import Memory
+            from graphmem.settings import Settings
+
+            outer = click.get_current_context().find_root().params
+            shared = {key: outer[key] if (own := given.pop(key)) in (None, False) else own for key in outer}
+            arguments = {
+                key: storable(value) if isinstance(value, str) else value for key, value in given.items()
+            }
+            settings = Settings.load(shared["config"])
+            with Memory(shared["db"], shared["tz"], shared["space"], settings=settings) as memory:
+                function(Call(memory, shared["json"]), **arguments)
+
+        made = cli.command(name)(run)
+        made.params += _shared_options(hidden=True)
+        return made
+
+    return register
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    try:
+        cli(prog_name="graphmem")
+    except (GraphmemError, OSError) as error:
+        _fail(str(error))
+    except Exception as error:
+        if os.environ.get("GRAPHMEM_DEBUG"):
+            raise
+        _fail(f"a fault in graphmem itself ({type(error).__name__}: {error}). GRAPHMEM_DEBUG=1 shows where")
+
+
+def _fail(message: str) -> None:
+    click.echo(f"Error: {printable(message, keep_lines=True)}", err=True)
+    sys.exit(1)
+
+
+at_option = click.option("--at", metavar="DATE", help="The date to ask about. Default: now.")
+all_option = click.option("--all", "everything", is_flag=True, help="Do not cut a long table short.")

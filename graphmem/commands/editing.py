@@ -1,0 +1,137 @@
+"""Commands that change memory by hand."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphmem.commands.app import Call, command
+from graphmem.commands.reporting import report
+from graphmem.core.vocabulary import KINDS, ORIGINS
+
+if TYPE_CHECKING:
+    from graphmem.commands.terminal import Terminal
+    from graphmem.core.results import RelationInfo
+
+_KIND = click.Choice(KINDS, case_sensitive=False)
+_ORIGIN = click.Choice(ORIGINS, case_sensitive=False)
+_origin_option = click.option(
+    "--origin", type=_ORIGIN, default="manual", help="Whose word it is. Default: manual."
+)
+
+
+@command()
+@click.argument("subject")
+@click.argument("relation")
+@click.argument("object")
+@click.option("--value", is_flag=True, help="OBJECT is a literal, not an entity.")
+@click.option("--from", "from_", metavar="DATE", help="When it began. Without it, it is known only from now.")
+@click.option("--to", metavar="DATE", help="The last period in which it was true.")
+@click.option("--past", is_flag=True, help="It only fills in history, and may not be so today.")
+@click.option("--kind", type=_KIND, help="Declare the relation's kind too.")
+@click.option("--said-at", metavar="DATE", help="When it was said. Default: now.")
+@_origin_option
+@click.option("--source", help="Where it was said.")
+@click.option("--quote", help="The words that it was said in.")
+def add(call: Call, **claim: Any) -> None:
+    """Add one claim, and say what it retired."""
+    report(call, call.memory.add(**claim))
+
+
+@command()
+@click.argument("subject")
+@click.argument("relation")
+@click.argument("object", required=False)
+@click.option("--at", metavar="DATE", help="When it stopped. Default: now.")
+@_origin_option
+def retire(call: Call, **end: Any) -> None:
+    """Say that something stopped being true.
+
+    Earlier dates still show it. With no OBJECT, every object true on that date is ended.
+    """
+    report(call, call.memory.retire(**end))
+
+
+@command()
+@click.argument("fact", type=int)
+def retract(call: Call, fact: int) -> None:
+    """Say that a fact was never true.
+
+    It leaves every date, and importing its source again does not bring it back.
+    """
+    report(call, call.memory.retract(fact))
+
+
+@command()
+@click.argument("run", type=int)
+def undo(call: Call, run: int) -> None:
+    """Take a whole run back. Undoing an undo restores it."""
+    report(call, call.memory.undo(run))
+
+
+@command()
+@click.argument("name", required=False)
+@click.option(
+    "--kind", type=_KIND, help="one: a newer object retires the older. many: they coexist. event: it passes."
+)
+@click.option("--same-as", metavar="RELATION", help="Make NAME another word for this relation.")
+def relation(call: Call, name: str | None, kind: str | None, same_as: str | None) -> None:
+    """List the relations, or declare one's kind or synonym."""
+    if not (kind or same_as):
+        call.answer(call.memory.relations(name), _show_relations)
+    elif name is None:
+        raise click.UsageError("Name the relation to change.")
+    else:
+        report(call, call.memory.relation(name, kind=kind, same_as=same_as))
+
+
+def _show_relations(out: "Terminal", relations: list["RelationInfo"]) -> None:
+    rows = (
+        (each.name, each.kind, each.kind_from, each.facts, ", ".join(each.synonyms)) for each in relations
+    )
+    out.table(("relation", "kind", "kind from", "facts", "also called"), rows)
+
+
+@command()
+@click.argument("name")
+@click.argument("alias")
+@click.option("--remove", is_flag=True, help="Take the alias away instead.")
+def alias(call: Call, name: str, alias: str, remove: bool) -> None:
+    """Give an entity another name."""
+    report(call, call.memory.alias(name, alias, remove=remove))
+
+
+@command()
+@click.argument("name")
+@click.argument("into")
+def merge(call: Call, name: str, into: str) -> None:
+    """Make two entities one.
+
+    The result is called INTO, unless only NAME is a note. Both names go on working.
+    """
+    report(call, call.memory.merge(name, into))
+
+
+@command()
+@click.argument("name")
+@click.argument("other")
+def distinct(call: Call, name: str, other: str) -> None:
+    """Say that two entities must never be merged."""
+    report(call, call.memory.distinct(name, other))
+
+
+@command()
+@click.argument("name")
+def owner(call: Call, name: str) -> None:
+    """Say who you are, so that "I" and "я" resolve."""
+    report(call, call.memory.owner(name))
+
+
+@command()
+@click.argument("origins", type=_ORIGIN, nargs=-1, required=True, metavar="ORIGIN...")
+def trust(call: Call, origins: tuple[str, ...]) -> None:
+    """Set the trusted origins; the rest only fill gaps.
+
+    `trust manual vault` makes the vault win even over what you say in chat. The default is
+    `trust manual vault user calendar`.
+    """
+    report(call, call.memory.trust(origins))

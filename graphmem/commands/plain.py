@@ -1,0 +1,35 @@
+"""Output that needs no terminal library: JSON, and text made safe to print."""
+
+import json
+import re
+import sys
+from datetime import datetime
+from typing import Any
+
+from graphmem.core.dates import iso
+
+# Escape sequences, and the marks that reverse the direction of text.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_RAW_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str, keep_lines: bool = False) -> str:
+    return _CONTROL.sub("\ufffd", text if keep_lines else " ".join(text.split()))
+
+
+def as_json(value: object) -> str:
+    is_utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
+    text = json.dumps(value, default=_plain, ensure_ascii=not is_utf8)
+    return _RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, datetime):
+        return iso(value)
+    fields = _fields(value)
+    # A search hit that is a fact has a fact's fields too.
+    return _fields(fields.pop("fact")) | fields if fields.get("type") == "fact" else fields
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in record.__dataclass_fields__}

@@ -1,0 +1,69 @@
+"""Saying what a run did."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from graphmem.commands.app import Call
+from graphmem.commands.plain import printable
+from graphmem.core.wording import counted
+
+if TYPE_CHECKING:
+    from graphmem.commands.terminal import Terminal
+    from graphmem.core.results import RunResult
+    from graphmem.core.statements import Skip
+
+_MOST_REASONS = 8
+_MOST_PLACES = 3
+_MOST_SPELT_OUT = 12
+
+
+def report(call: Call, result: "RunResult", lead: Callable[["Terminal"], None] | None = None) -> None:
+    """Print a run's result, after what `lead` has to say, and its problems on stderr."""
+
+    def show(out: "Terminal", _: "RunResult") -> None:
+        if lead:
+            lead(out)
+        _show_changes(out, result)
+
+    _sum_up("Skipped", result.skipped)
+    _sum_up("Warning", result.warnings)
+    call.answer(result, show)
+    for failure in result.failed:
+        click.echo(printable(f"Error: {failure.where}: {failure.why}", keep_lines=True), err=True)
+    if result.failed:
+        raise click.exceptions.Exit(1)
+
+
+def _sum_up(title: str, skips: Sequence["Skip"]) -> None:
+    places: dict[str, list[str]] = {}
+    for skip in skips:
+        places.setdefault(skip.why, []).append(skip.where)
+    for why, where in sorted(places.items(), key=lambda reason: -len(reason[1]))[:_MOST_REASONS]:
+        more = f" and {len(where) - _MOST_PLACES:,} more" if len(where) > _MOST_PLACES else ""
+        click.echo(printable(f"{title}: {', '.join(where[:_MOST_PLACES])}{more}: {why}"), err=True)
+    if len(places) > _MOST_REASONS:
+        click.echo(f"{title}: {len(skips):,} in all; --json lists every one", err=True)
+
+
+def _show_changes(out: "Terminal", result: "RunResult") -> None:
+    from graphmem.commands.terminal import sentence
+
+    if result.added + result.retired <= _MOST_SPELT_OUT or result.run is None:
+        for fact in result.added_facts[:_MOST_SPELT_OUT]:
+            out.line(f"+ {sentence(fact)} [fact {fact.id}]", "green")
+        for fact in result.retired_facts[:_MOST_SPELT_OUT]:
+            out.line(f"- {sentence(fact)} {'is gone' if fact.replaced_at else f'[fact {fact.id}]'}", "yellow")
+    for conflict in result.conflicts[:_MOST_PLACES]:
+        out.line(f"! {conflict.summary} [conflict {conflict.id}]", "red")
+    counts = f"{counted(result.added, 'fact')} added, {result.retired:,} retired"
+    if result.passages:
+        counts += f", {counted(result.passages, 'passage')} stored"
+    if result.run is None:
+        out.line(f"Dry run, so nothing was changed. It would be: {counts}.")
+    else:
+        out.line(f"Run {result.run}: {counts}. To take it back: graphmem undo {result.run}")
+    if result.built_on_by:
+        later = ", ".join(map(str, result.built_on_by))
+        out.line(f"Later runs built on the undone one, and still count: {later}.")

@@ -1,0 +1,108 @@
+"""Adding, retiring and retracting."""
+
+from graphmem.core.checks import checked_kind, checked_name, checked_origin, checked_relation
+from graphmem.core.date_text import When
+from graphmem.core.dates import moment, to_instant
+from graphmem.core.errors import InputError, NotFoundError
+from graphmem.core.names import fold, storable
+from graphmem.core.results import Fact
+from graphmem.core.statements import Statement, Timing
+from graphmem.store.facts import FactFilter, find_fact, find_facts
+from graphmem.store.ledger import Provenance
+from graphmem.store.store import Run
+from graphmem.store.view import View
+
+
+def add(
+    run: Run,
+    words: tuple[str, str, str],
+    *,
+    is_value: bool,
+    start: When | None,
+    to: When | None,
+    past: bool,
+    kind: str | None,
+    said_at: When | None,
+    origin: str,
+    source: str | None,
+    quote: str | None,
+) -> None:
+    store = run.store
+    begins, closes, said = (None if when is None else store.period(when) for when in (start, to, said_at))
+    statement = Statement(
+        checked_name(words[0], "subject"),
+        checked_relation(words[1]),
+        checked_name(words[2], "object"),
+        is_value,
+        Timing(begins, closes, still=begins is not None and closes is None and not past).checked(),
+        quote and storable(quote),
+    )
+    origin, declared = checked_origin(origin), checked_kind(kind) if kind else None
+    with run.write() as ledger:
+        if declared:
+            ledger.declare(ledger.view.rules.relations.root(statement.relation), declared)
+        by = Provenance(run.space, origin, said or moment(ledger.view.now), place=storable(source or "add"))
+        ledger.claim(statement, by)
+
+
+def retire(run: Run, subject: str, relation: str, target: str | None, at: When | None, origin: str) -> None:
+    """End what was true on that date or, if nothing was, what is only known from later on."""
+    relation, origin = checked_relation(relation), checked_origin(origin)
+    given = None if at is None else run.store.period(at)
+    with run.write(create=False) as ledger:
+        view = ledger.view.within(run.store.space)
+        now = moment(view.now)
+        ended = given or now
+        wanted = FactFilter(
+            subjects=view.names.group(subject), relations=view.rules.relations.members(relation)
+        )
+        facts = find_facts(view, wanted)
+        if target is not None:
+            named = view.names.lookup(target)
+            entities = view.names.merged.members(named.id) if named else []
+            facts = [
+                fact for fact in facts if fact.object_id in entities or fold(fact.object) == fold(target)
+            ]
+        unfinished = [fact for fact in facts if not fact.is_over_by(ended)]
+        true_then = [fact for fact in unfinished if fact.is_true_in(ended)]
+        if not unfinished:
+            what = " ".join(filter(None, (subject, relation, target)))
+            last = max(facts, key=lambda fact: fact.valid_from, default=None)
+            raise NotFoundError(
+                f'nothing to retire: "{what}" ' + (f"was only true {last.when}" if last else "is not known")
+            )
+        for fact in {
+            (fact.space, fact.object_id, fact.object): fact for fact in _own(view, true_then or unfinished)
+        }.values():
+            statement = Statement(
+                fact.subject, relation, fact.object, fact.object_id is None, Timing(ended=ended, still=True)
+            )
+            ledger.claim(
+                statement,
+                Provenance(fact.space, origin, now, place="retire"),
+                fact.subject_id,
+                fact.object_id,
+            )
+
+
+def retract(run: Run, fact_id: int) -> None:
+    with run.write(create=False) as ledger:
+        view = ledger.view.within(run.store.space)
+        (fact,) = _own(view, [find_fact(view, fact_id)])
+        if fact.replaced_at:
+            raise NotFoundError(
+                f"fact {fact_id} has already been replaced or retracted; `history` shows the present ones"
+            )
+        start, stop = to_instant(fact.valid_from), to_instant(fact.valid_to) if fact.valid_to else None
+        for evidence in fact.sources:
+            ledger.decide_claim("retract", evidence.claim, moment(start), stop)
+
+
+def _own(view: View, facts: list[Fact]) -> list[Fact]:
+    """A writer in one space reads the shared facts, but changes only its own."""
+    own = [fact for fact in facts if view.scope.space in (None, fact.space)]
+    if not own:
+        raise InputError(
+            f'fact {facts[0].id} is in the space "{facts[0].space}", which "{view.scope.space}" cannot change'
+        )
+    return own

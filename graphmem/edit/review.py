@@ -1,0 +1,63 @@
+"""Taking a run back, and settling what waits for a decision."""
+
+from graphmem.core.dates import moment
+from graphmem.core.errors import InputError, NotFoundError
+from graphmem.core.statements import Statement, Timing
+from graphmem.edit.identity import merge_entities
+from graphmem.store import conflicts
+from graphmem.store.claims import StoredClaim, stored_claims
+from graphmem.store.ledger import Ledger, Provenance
+from graphmem.store.runs import list_runs, runs_built_on
+from graphmem.store.store import Run
+
+
+def undo(run: Run, target: int) -> None:
+    with run.write(create=False) as ledger:
+        view = ledger.view.within(run.store.space)
+        found = list_runs(view, only=target) if 0 < target < ledger.run else []
+        if not found:
+            raise NotFoundError(f"there is no run {target}; `graphmem runs` lists them")
+        if found[0].undone:
+            raise InputError(f"run {target} has already been undone")
+        if run.store.space not in (None, found[0].space):
+            raise InputError(
+                f'run {target} is in the space "{found[0].space}", which "{run.space}" cannot change'
+            )
+        run.result.built_on_by = runs_built_on(view, target)
+        ledger.undo(target, found[0].space)
+
+
+def settle(run: Run, conflict_id: str, accept: bool) -> None:
+    """Accepting merges a proposed pair, or makes the claim that lost win. Dismissing changes no fact."""
+    with run.write(create=False) as ledger:
+        view = ledger.view.within(run.store.space)
+        wanted = conflict_id.strip().lower()
+        found = next(
+            (item for item in conflicts.waiting(view) if wanted in (item.id, item.id.lstrip("c"))), None
+        )
+        if found is None:
+            raise NotFoundError(f"no conflict {conflict_id} is waiting; `graphmem conflicts` lists them")
+        if found.claim is None:
+            pair = conflicts.proposed_merges(view)[int(found.id[1:])]
+            names = view.names.namings(pair)
+            if accept:
+                merge_entities(run, ledger, names[pair[0]], names[pair[1]])
+            else:
+                ledger.decide_pair("distinct", *pair, run.space)
+            return
+        if run.store.space not in (None, found.claim.space):
+            raise InputError(
+                f'{found.id} is in the space "{found.claim.space}", which "{run.space}" cannot change'
+            )
+        ledger.decide_claim("dismiss", found.claim.id)
+        if accept:
+            _say_again(ledger, *stored_claims(view, [found.claim.id]))
+
+
+def _say_again(ledger: Ledger, claim: StoredClaim) -> None:
+    timing = Timing(claim.timing.start or claim.said, claim.timing.to, still=claim.timing.to is None)
+    statement = Statement(
+        claim.subject_text, claim.relation, claim.object_text, claim.object_id is None, timing, claim.quote
+    )
+    by = Provenance(claim.space, "manual", moment(ledger.view.now), place="conflicts accept")
+    ledger.claim(statement, by, claim.subject_id, claim.object_id)

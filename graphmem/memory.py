@@ -1,0 +1,299 @@
+"""`Memory`, the one public door. It delegates, and holds no logic."""
+
+import time
+from collections.abc import Callable, Iterable
+from datetime import datetime, tzinfo
+from os import PathLike
+from pathlib import Path
+from typing import Literal, Self
+
+from graphmem.core.checks import checked_space
+from graphmem.core.date_text import When
+from graphmem.core.dates import Period, to_instant
+from graphmem.core.progress import Progress, silent
+from graphmem.core.results import (
+    Conflict,
+    Diff,
+    Explanation,
+    Fact,
+    Hit,
+    Neighbor,
+    NoteSummary,
+    Profile,
+    RelationInfo,
+    RunInfo,
+    RunResult,
+    Status,
+)
+from graphmem.edit import claims, identity, review
+from graphmem.recall import notes, overview, search, timeline
+from graphmem.settings import Settings
+from graphmem.store import conflicts, runs
+from graphmem.store.store import Run, Store
+
+
+class Memory:
+    """A store, as the owner sees it or as one space does.
+
+    Arguments left out come from `settings`, which default to the environment and the settings file.
+    The first write creates the file; reading one that does not exist raises `StoreError`. A date is a
+    `date`, a `datetime`, a year, or text at any precision. One `Memory` may be shared by threads.
+    """
+
+    def __init__(
+        self,
+        path: str | PathLike[str] | None = None,
+        tz: str | None = None,
+        space: str | None = None,
+        *,
+        settings: Settings | None = None,
+        clock: Callable[[], datetime] | None = None,
+    ) -> None:
+        self.settings = settings or Settings.load()
+        space = self.settings.space if space is None else space
+        self._store = Store(
+            Path(path).expanduser() if path else self.settings.db,
+            tz or self.settings.tz,
+            None if space is None else checked_space(space),
+            (lambda: to_instant(clock())) if clock else (lambda: time.time_ns() // 1000),
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    @property
+    def zone(self) -> tzinfo:
+        """The zone in which dates with no offset are read."""
+        return self._store.zone
+
+    def _write(self, command: str, work: Callable[[Run], None], dry_run: bool = False) -> RunResult:
+        run = self._store.run(command, dry_run)
+        work(run)
+        return run.result
+
+    def _period_if(self, when: When | None) -> Period | None:
+        return None if when is None else self._store.period(when)
+
+    # Writing
+
+    def import_(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        format: str | None = None,
+        history: bool = True,
+        dry_run: bool = False,
+        force: bool = False,
+        progress: Progress = silent,
+    ) -> RunResult:
+        """Read a vault, a chat history, a calendar or a claims file; with no path, every known source."""
+        from graphmem.ingest.importing import Importer
+
+        def work(run: Run) -> None:
+            importer = Importer(run, self.settings, progress, history, force)
+            importer.refresh() if path is None else importer.import_path(Path(path).expanduser(), format)
+
+        return self._write("import", work, dry_run)
+
+    def add(
+        self,
+        subject: str,
+        relation: str,
+        object: str,
+        *,
+        value: bool = False,
+        from_: When | None = None,
+        to: When | None = None,
+        past: bool = False,
+        kind: str | None = None,
+        said_at: When | None = None,
+        origin: str = "manual",
+        source: str | None = None,
+        quote: str | None = None,
+    ) -> RunResult:
+        """Add one claim. `from_` alone says that it is still so, unless `past` is set."""
+        run = self._store.run("add")
+        claims.add(
+            run,
+            (subject, relation, object),
+            is_value=value,
+            start=from_,
+            to=to,
+            past=past,
+            kind=kind,
+            said_at=said_at,
+            origin=origin,
+            source=source,
+            quote=quote,
+        )
+        return run.result
+
+    def retire(
+        self,
+        subject: str,
+        relation: str,
+        object: str | None = None,
+        *,
+        at: When | None = None,
+        origin: str = "manual",
+    ) -> RunResult:
+        """Say that something stopped being true, by default now. Earlier dates still show it."""
+        return self._write("retire", lambda run: claims.retire(run, subject, relation, object, at, origin))
+
+    def retract(self, fact: int) -> RunResult:
+        """Say that a fact was never true."""
+        return self._write("retract", lambda run: claims.retract(run, fact))
+
+    def undo(self, run: int) -> RunResult:
+        """Take a whole run back. Undoing an undo restores it."""
+        return self._write("undo", lambda undoing: review.undo(undoing, run))
+
+    def relation(self, name: str, *, kind: str | None = None, same_as: str | None = None) -> RunResult:
+        """Declare a relation's kind, or that it is another word for `same_as`."""
+        return self._write("relation", lambda run: identity.declare_relation(run, name, kind, same_as))
+
+    def alias(self, name: str, alias: str, *, remove: bool = False) -> RunResult:
+        """Give an entity another name, or take one away."""
+        return self._write("alias", lambda run: identity.alias(run, name, alias, remove))
+
+    def merge(self, name: str, into: str) -> RunResult:
+        """Make two entities one."""
+        return self._write("merge", lambda run: identity.merge(run, name, into))
+
+    def distinct(self, name: str, other: str) -> RunResult:
+        """Forbid merging two entities."""
+        return self._write("distinct", lambda run: identity.distinct(run, name, other))
+
+    def owner(self, name: str) -> RunResult:
+        """Say who "I" is."""
+        return self._write("owner", lambda run: identity.set_owner(run, name))
+
+    def trust(self, origins: Iterable[str]) -> RunResult:
+        """Set the trusted origins. All others become weak."""
+        return self._write("trust", lambda run: identity.trust(run, origins))
+
+    def accept(self, conflict: str) -> RunResult:
+        """Let the losing claim of a conflict win, or make a proposed merge."""
+        return self._write("conflicts accept", lambda run: review.settle(run, conflict, accept=True))
+
+    def dismiss(self, conflict: str) -> RunResult:
+        """Leave things as they are, and stop listing the conflict."""
+        return self._write("conflicts dismiss", lambda run: review.settle(run, conflict, accept=False))
+
+    # Reading
+
+    def at(
+        self,
+        date: When | None = None,
+        *,
+        subject: str | None = None,
+        relation: str | None = None,
+        object: str | None = None,
+        known_at: When | None = None,
+    ) -> list[Fact]:
+        """The facts true at any moment of a date, by default now; stated ones ahead of links and tags."""
+        with self._store.read(known_at) as view:
+            wanted = timeline.filter_for(view, subject, relation, object)
+            return timeline.true_during(view, self._store.period(date), wanted)
+
+    def last_known(
+        self,
+        date: When | None = None,
+        *,
+        subject: str | None = None,
+        relation: str | None = None,
+        object: str | None = None,
+        known_at: When | None = None,
+    ) -> list[Fact]:
+        """For when `at` has nothing: the facts that ended last before the date."""
+        with self._store.read(known_at) as view:
+            wanted = timeline.filter_for(view, subject, relation, object)
+            return timeline.last_known(view, self._store.period(date), wanted)
+
+    def history(
+        self, subject: str, *, relation: str | None = None, known_at: When | None = None
+    ) -> list[Fact]:
+        """Every fact that an entity has been the subject or object of, oldest first."""
+        with self._store.read(known_at) as view:
+            return timeline.history(view, subject, relation)
+
+    def diff(
+        self, first: When, last: When, *, subject: str | None = None, relation: str | None = None
+    ) -> Diff:
+        """What began and what ended from the start of one date to the close of another."""
+        with self._store.read() as view:
+            wanted = timeline.filter_for(view, subject, relation, None)
+            return timeline.diff(view, self._store.period(first), self._store.period(last), wanted)
+
+    def why(self, fact: int) -> Explanation:
+        """The claims behind a fact, what ended it, and the claims that disagree."""
+        with self._store.read() as view:
+            return timeline.explain(view, fact)
+
+    def neighbors(self, subject: str, *, depth: int = 1, at: When | None = None) -> list[Neighbor]:
+        """The entities within `depth` steps on a date, nearest first."""
+        from graphmem.recall import graph
+
+        with self._store.read() as view:
+            return graph.neighbors(view, subject, depth, self._store.period(at))
+
+    def path(self, start: str, end: str, *, at: When | None = None) -> list[Fact]:
+        """The facts along a shortest way between two entities on a date; empty if there is none."""
+        from graphmem.recall import graph
+
+        with self._store.read() as view:
+            return graph.path(view, start, end, self._store.period(at))
+
+    def search(
+        self,
+        text: str,
+        *,
+        limit: int = 10,
+        at: When | None = None,
+        only: Literal["facts", "passages"] | None = None,
+    ) -> list[Hit]:
+        """Passages and facts that match, best first."""
+        with self._store.read() as view:
+            return search.search(view, text, limit, self._period_if(at), only)
+
+    def notes(
+        self,
+        *,
+        type: str | None = None,
+        tag: str | None = None,
+        folder: str | None = None,
+        at: When | None = None,
+    ) -> list[NoteSummary]:
+        """The notes of a type, with a tag (or one nested under it) or in a folder, on a date."""
+        with self._store.read() as view:
+            return notes.list_notes(view, type, tag, folder, self._period_if(at))
+
+    def show(self, subject: str, *, at: When | None = None) -> Profile:
+        """One entity: its note, its facts then and now, and its backlinks."""
+        with self._store.read() as view:
+            return notes.profile(view, subject, self._period_if(at))
+
+    def relations(self, name: str | None = None) -> list[RelationInfo]:
+        """The vocabulary, or one relation of it."""
+        with self._store.read() as view:
+            return overview.relations(view, name)
+
+    def runs(self) -> list[RunInfo]:
+        """Every run, oldest first."""
+        with self._store.read() as view:
+            return runs.list_runs(view)
+
+    def conflicts(self) -> list[Conflict]:
+        """What waits for `accept` or `dismiss`."""
+        with self._store.read() as view:
+            return conflicts.waiting(view)
+
+    def status(self) -> Status:
+        with self._store.read() as view:
+            return overview.status(view, self._store.path)
