@@ -129,6 +129,11 @@ class Hit:
     conversation: str | None = None
     message_id: str | None = None
     speaker: str | None = None
+    coverage: float = 1.0
+    """From 0 to 1: how much of what the question asks this answers, beyond naming its entity.
+
+    Unlike `score`, it does not depend on the other hits. Under about 0.3 the hit is only near the subject.
+    """
 
 
 @dataclass(frozen=True, slots=True)
