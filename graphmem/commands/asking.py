@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from graphmem.core.results import Diff, Explanation, Fact, Hit, Neighbor, NoteSummary, Profile
 
 _MOST_ROWS = 50
+_MOST_QUOTED = 4
 
 _subject_option = click.option("--subject", metavar="NAME", help="Only facts about this entity.")
 _relation_option = click.option("--relation", metavar="RELATION", help="Only this relation.")
@@ -40,6 +41,10 @@ def at(call: Call, date: str | None, everything: bool, **wanted: Any) -> None:
             out.line(f"Nothing is known for {date or 'now'}." + (" Last known:" if facts else ""))
         if facts:
             out.facts(facts, everything)
+        if len(facts) <= _MOST_QUOTED:
+            for fact in facts:
+                if quote := next((source.quote for source in fact.sources if source.quote), None):
+                    out.line(f"[{fact.id}] “{quote}”", "italic")
 
     call.answer(call.memory.at(date, **wanted), show)
 

@@ -35,7 +35,8 @@ _EVERYDAY: dict[Kind, str] = {
         studies_at member_of part_of owns uses likes dislikes prefers speaks allergic_to owes plans_to
     """,
     "event": """
-        completed_task met visited attended bought sold decided finished spilled revealed_ending_of took_place
+        completed_task met visited attended bought sold decided finished spilled revealed_ending_of
+        took_place held_at
     """,
 }
 

@@ -14,6 +14,7 @@ FORMAT_VERSION = "0001"
 """The newest Alembic revision. Knowing it here keeps Alembic from loading for a store that is current."""
 
 APPLICATION_ID = int.from_bytes(b"gmem")
+_SMALLEST_DATABASE = 512
 
 
 def exists(path: Path) -> bool:
@@ -24,6 +25,8 @@ def open_database(path: Path | None, create: bool) -> Database:
     """The store at `path`, or with None an empty one in memory."""
     if path and path.is_dir():
         raise StoreError(f"{path} is a folder; a store is one file, such as {path / 'memory.db'}")
+    if path and exists(path) and path.stat().st_size < _SMALLEST_DATABASE:  # SQLite would write over it
+        raise StoreError(f"{path} is not a graphmem store; it was left as it is")
     if path and not exists(path):
         if not create:
             raise _missing(path)
