@@ -82,6 +82,7 @@ def test_the_migrations_give_the_declared_tables():
     with closing(migrate.open_database(None, create=True)) as database:
         config = migrate.alembic_config(database)
         assert ScriptDirectory.from_config(config).get_current_head() == migrate.FORMAT_VERSION
+        config.stdout = sys.stdout
         command.check(config)
 
 
