@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from graphmem.consolidate.inputs import Passage
-from graphmem.consolidate.masking import mask
 from graphmem.core.errors import InputError
+from graphmem.core.masking import mask
 
 BUDGET = 12_000
 """Characters of passages in one request."""

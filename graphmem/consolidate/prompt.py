@@ -8,9 +8,9 @@ from importlib import resources
 from typing import Any
 
 from graphmem.consolidate.inputs import OWNER, Known, KnownEntity, Passage
-from graphmem.consolidate.masking import MASK, mask
 from graphmem.consolidate.reply import SCHEMA
 from graphmem.core import dates
+from graphmem.core.masking import MASK, mask
 from graphmem.core.names import relation_name, storable
 from graphmem.core.vocabulary import KINDS, LINK_RELATIONS
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from graphmem.consolidate.masking import MASK
+from graphmem.core.masking import MASK
 
 Span = tuple[int, int]
 

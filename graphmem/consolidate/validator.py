@@ -6,7 +6,6 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from graphmem.consolidate.grounding import Named, Scene
-from graphmem.consolidate.masking import MASK, mask
 from graphmem.consolidate.mood import denies
 from graphmem.consolidate.prompt import Request
 from graphmem.consolidate.quotes import around_secrets, find_quote
@@ -14,6 +13,7 @@ from graphmem.consolidate.reply import Proposal, Reason, RejectionError, read_cl
 from graphmem.consolidate.timing import checked_timing
 from graphmem.consolidate.wording import find_name
 from graphmem.core import matching
+from graphmem.core.masking import MASK, mask
 from graphmem.core.names import fold, storable
 from graphmem.core.statements import Statement
 from graphmem.core.vocabulary import LINK_RELATIONS, Kind

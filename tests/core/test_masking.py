@@ -1,6 +1,6 @@
 import pytest
 
-from graphmem.consolidate.masking import MASK, mask
+from graphmem.core.masking import MASK, mask
 
 # Put together here, so that no scanner takes this file for a leak.
 RANDOM = "a1B2c3D4" * 5
