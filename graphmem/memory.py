@@ -146,6 +146,27 @@ class Memory:
         """Say that something stopped being true, by default now. Earlier dates still show it."""
         return self._write("retire", lambda run: claims.retire(run, subject, relation, object, at, origin))
 
+    def log(
+        self,
+        *,
+        user: str | None = None,
+        assistant: str | None = None,
+        checkpoint: str | None = None,
+        conversation: str | None = None,
+        speaker: str | None = None,
+        said_at: When | None = None,
+        origin: str = "user",
+        id: str | None = None,
+    ) -> RunResult:
+        """Store a turn of a conversation, or a checkpoint of the work, for the consolidator to read later.
+
+        No part gets an origin above `origin`. A turn that is logged again under its `id` is stored once.
+        """
+        from graphmem.ingest.live import Turn, log_turn
+
+        turn = Turn(user, assistant, checkpoint, conversation, speaker, id)
+        return self._write("log", lambda run: log_turn(run, turn, said_at, origin))
+
     def retract(self, fact: int) -> RunResult:
         """Say that a fact was never true."""
         return self._write("retract", lambda run: claims.retract(run, fact))

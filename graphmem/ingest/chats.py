@@ -4,73 +4,149 @@ from graphmem.core.dates import moment
 from graphmem.core.errors import UnknownNameError
 from graphmem.core.names import digest
 from graphmem.core.statements import Skip
+from graphmem.core.vocabulary import RANK, SHARED
 from graphmem.ingest.job import Job
+from graphmem.ingest.twins import Singles
 from graphmem.sources.chats.formats import ChatFormat
 from graphmem.sources.chats.records import Checkpoint, Gone, Message
 from graphmem.store.claims import said_by_passage
-from graphmem.store.ledger import Ledger, Provenance
-from graphmem.store.passages import StoredPassage, has_passage, passages_of_message
+from graphmem.store.ledger import Provenance
+from graphmem.store.live import Single, logged_singles, outcome_of_reading, paired_with
+from graphmem.store.passages import has_passage, passages_of_message
 from graphmem.store.sources import conversation_place, take_cursors
 
 
 def import_chats(job: Job, chat_format: ChatFormat) -> None:
     ledger, source = job.ledger, job.source
     checkpoints, stale = take_cursors(ledger, source.id)
-    id_scope = chat_format.name if chat_format.global_ids else source.id
+    messages = _Messages(job, chat_format.name if chat_format.global_ids else source.id)
     for done, record in enumerate(chat_format.read(job.path, {} if stale else checkpoints, ledger.view.zone)):
         job.progress("Reading messages", done, None)
         match record:
             case Message():
-                _store(job, record, digest(id_scope, record.conversation, record.id))
+                messages.store(record)
             case Gone():
-                key = digest(id_scope, record.conversation, record.id)
-                for passage in passages_of_message(ledger.view, source.space, key):
-                    _take_out(ledger, passage, record.lapsed)
+                messages.remove(record)
             case Checkpoint() if checkpoints.get(record.key) != record.value:
                 ledger.move_cursor(source.id, record.key, record.value)
             case Skip():
                 job.result.skipped.append(record)
+    messages.withdraw_logged_rewinds()
 
 
-def _store(job: Job, message: Message, key: int) -> None:
-    ledger, source = job.ledger, job.source
+class _Messages:
+    """The messages of one source. One that was logged live stays in the space that it was logged in."""
+
+    def __init__(self, job: Job, id_scope: str | int) -> None:
+        self._job, self._ledger, self._space = job, job.ledger, job.source.space
+        self._id_scope = id_scope
+        # A shared import must know the private turns too, or it would publish them.
+        self._logged = Singles(
+            single
+            for single in logged_singles(job.ledger.view)
+            if self._space == SHARED or single.space in (self._space, SHARED)
+        )
+        self._rewound: list[Message] = []
+
+    def _key(self, record: Message | Gone) -> int:
+        return digest(self._id_scope, record.conversation, record.id)
+
+    def _said(self, message: Message) -> int:
+        return self._ledger.view.now if message.time is None else message.time
+
+    def store(self, message: Message) -> None:
+        view, key, fingerprint = self._ledger.view, self._key(message), _fingerprint(message)
+        pairs = paired_with(view, self._space, key)
+        if any(pair.current and pair.digest == fingerprint for pair in pairs):
+            return
+        self._take_out(key, lapsed=False, keep=fingerprint)
+        if has_passage(view, self._space, fingerprint):
+            return
+        if pairs:  # edited, or brought back after a rewind
+            passage = self._append(message, pairs[-1].space if self._space == SHARED else self._space)
+            self._ledger.pair(passage, self._space, key, fingerprint)
+        elif not message.statements and (logged := self._logged.take(message, self._said(message))):
+            self._join(message, logged)
+        else:
+            self._append(message, self._space)
+
+    def _join(self, message: Message, logged: Single) -> None:
+        """The imported form, with the host's ids, time and word on who spoke, replaces the logged one."""
+        ledger, key, fingerprint = self._ledger, self._key(message), _fingerprint(message)
+        if self._space not in (SHARED, logged.space):  # a private source's details are not to be shared
+            ledger.pair(logged.id, self._space, key, fingerprint)
+            return
+        passage = self._append(message, logged.space)
+        ledger.passages_added -= 1
+        ledger.end_passage(logged.id, logged.space, None)
+        ledger.pair(passage, self._space, key, fingerprint, replaced=logged.id)
+        if RANK[_origin(message)] < RANK[logged.origin]:
+            self._end_claims(logged.id, lapsed=False)
+        elif _origin(message) == logged.origin and (outcome := outcome_of_reading(ledger.view, logged.id)):
+            ledger.carry_reading(passage, outcome)
+
+    def _append(self, message: Message, space: str) -> int:
+        ledger, source = self._ledger, self._job.source
+        origin, said = _origin(message), moment(self._said(message))
+        passage_id = ledger.passage(
+            message.text,
+            _fingerprint(message),
+            Provenance(space, origin, said, source.id),
+            for_model=not message.statements,
+            conversation=message.conversation,
+            message_id=None if message.id.startswith("~") else message.id,
+            message_key=self._key(message),
+            role=message.role,
+            speaker=message.speaker,
+            utc_offset=message.utc_offset,
+        )
+        for statement in message.statements:
+            place = conversation_place(source.format, source.path, message.conversation)
+            try:
+                ledger.claim(
+                    statement, Provenance(space, origin, said, source.id, passage_id=passage_id, place=place)
+                )
+            except UnknownNameError as error:
+                self._job.result.skipped.append(Skip(place, str(error)))
+        return passage_id
+
+    def remove(self, gone: Gone) -> None:
+        key = self._key(gone)
+        was_stored = self._take_out(key, gone.lapsed) or paired_with(self._ledger.view, self._space, key)
+        if gone.said and self._logged and not was_stored:
+            self._rewound.append(gone.said)
+
+    def withdraw_logged_rewinds(self) -> None:
+        """Last of all, so that a message which was rewound and then said again keeps its twin."""
+        for message in self._rewound:
+            if logged := self._logged.take(message, self._said(message)):
+                self._ledger.pair(logged.id, self._space, self._key(message), _fingerprint(message))
+                self._take_out(self._key(message), lapsed=False)
+
+    def _take_out(self, key: int, lapsed: bool, keep: int | None = None) -> bool:
+        """An edit or a rewind is a correction: what the old words claimed was never so."""
+        view = self._ledger.view
+        pairs = [pair for pair in paired_with(view, self._space, key) if pair.current]
+        stored = passages_of_message(view, self._space, key)
+        spaces = {each.id: each.space for each in stored if each.digest != keep}
+        spaces |= {pair.id: pair.space for pair in pairs}
+        for passage, space in spaces.items():
+            self._ledger.end_passage(passage, space, view.now if lapsed else None)
+        for passage in (*spaces, *(pair.replaced for pair in pairs if pair.replaced)):
+            self._end_claims(passage, lapsed)
+        return bool(spaces)
+
+    def _end_claims(self, passage: int, lapsed: bool) -> None:
+        now = moment(self._ledger.view.now)
+        for claim in said_by_passage(self._ledger.view, passage):
+            self._ledger.decide_claim("lapse" if lapsed else "withdraw", claim.id, now if lapsed else None)
+
+
+def _origin(message: Message) -> str:
+    return message.origin or ("user" if message.role == "user" else "agent")
+
+
+def _fingerprint(message: Message) -> int:
     # An event's time is when it was last saved, which some calendars change at every export.
     time = None if message.statements else message.time
-    fingerprint = digest(message.conversation, message.id, message.role, message.speaker, time, message.text)
-    for passage in passages_of_message(ledger.view, source.space, key):
-        if passage.digest != fingerprint:
-            _take_out(ledger, passage, lapsed=False)
-    if has_passage(ledger.view, source.space, fingerprint):
-        return
-
-    origin = message.origin or ("user" if message.role == "user" else "agent")
-    said = moment(ledger.view.now if message.time is None else message.time)
-    passage_id = ledger.passage(
-        message.text,
-        fingerprint,
-        Provenance(source.space, origin, said, source.id),
-        for_model=not message.statements,
-        conversation=message.conversation,
-        message_id=None if message.id.startswith("~") else message.id,
-        message_key=key,
-        role=message.role,
-        speaker=message.speaker,
-        utc_offset=message.utc_offset,
-    )
-    for statement in message.statements:
-        place = conversation_place(source.format, source.path, message.conversation)
-        try:
-            ledger.claim(
-                statement,
-                Provenance(source.space, origin, said, source.id, passage_id=passage_id, place=place),
-            )
-        except UnknownNameError as error:
-            job.result.skipped.append(Skip(place, str(error)))
-
-
-def _take_out(ledger: Ledger, passage: StoredPassage, lapsed: bool) -> None:
-    """An edit or a rewind is a correction: what the old words claimed was never so."""
-    now = moment(ledger.view.now)
-    ledger.end_passage(passage.id, passage.space, now.start if lapsed else None)
-    for claim in said_by_passage(ledger.view, passage.id):
-        ledger.decide_claim("lapse" if lapsed else "withdraw", claim.id, now if lapsed else None)
+    return digest(message.conversation, message.id, message.role, message.speaker, time, message.text)

@@ -216,6 +216,16 @@ class Ledger:
         kind = "withdraw" if lapsed_at is None else "lapse"
         self._append(tables.Decision, kind=kind, space=space, passage_id=passage, at=lapsed_at)
 
+    def pair(self, passage: int, space: str, key: int, digest: int, replaced: int | None = None) -> None:
+        """Note that a passage stands for both a logged message and the one that a space imports by `key`."""
+        self._append(
+            tables.Twin, passage_id=passage, space=space, message_key=key, digest=digest, replaced_id=replaced
+        )
+
+    def carry_reading(self, passage: int, outcome: str) -> None:
+        """Spare a model a passage whose twin it has read."""
+        self._append(tables.Reading, passage_id=passage, outcome=outcome)
+
     def move_cursor(self, source: int, key: str, value: str | None) -> None:
         self._append(tables.Cursor, source_id=source, key=key, value=value)
 

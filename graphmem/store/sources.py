@@ -11,9 +11,12 @@ from graphmem.store.scope import decided, in_force
 from graphmem.store.tables import Source as Source
 from graphmem.store.view import View
 
+LIVE = "live"
+"""The format of the source that holds logged turns."""
+
 
 def known_sources(view: View) -> list[Source]:
-    query = select(Source).order_by(col(Source.id))
+    query = select(Source).where(Source.format != LIVE).order_by(col(Source.id))
     if view.scope.space:
         query = query.where(col(Source.space).in_([view.scope.space, SHARED]))
     with view.database.session() as session:

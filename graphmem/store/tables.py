@@ -95,6 +95,7 @@ class Passage(LedgerRow, table=True):
     __table_args__ = (
         _index_where_set("passage", "note_id"),
         _index_where_set("passage", "message_key"),
+        Index("ix_passage_imported_at", "said_at", sqlite_where=text("message_key IS NOT NULL")),
         Index(
             "ix_passage_conversation",
             "source_id",
@@ -207,6 +208,18 @@ class Reading(LedgerRow, table=True):
 
     passage_id: int = Field(foreign_key="passage.id", index=True)
     outcome: str
+
+
+class Twin(LedgerRow, table=True):
+    """A message that was both logged live and imported, and the one passage that stands for it."""
+
+    passage_id: int = Field(foreign_key="passage.id", index=True)
+    space: str
+    """With `message_key` and `digest`, how its import knows it."""
+    message_key: int = Field(index=True)
+    digest: int
+    replaced_id: int | None = _optional_key("passage.id")
+    """The other one's passage, if it was stored and has made way. Its claims still count."""
 
 
 class DerivedRow(Table):

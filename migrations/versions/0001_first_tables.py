@@ -6,7 +6,7 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
-LEDGER = ("setting", "relation", "name", "passage", "claim", "decision", "cursor", "reading")
+LEDGER = ("setting", "relation", "name", "passage", "claim", "decision", "cursor", "reading", "twin")
 SEARCH = {"passage_search": "text, context", "claim_search": "statement, quote"}
 
 
@@ -175,6 +175,9 @@ def create_tables() -> None:
     )
     op.create_index("ix_passage_digest", "passage", ["digest"])
     op.create_index(
+        "ix_passage_imported_at", "passage", ["said_at"], sqlite_where=sa.text("message_key IS NOT NULL")
+    )
+    op.create_index(
         "ix_passage_message_key", "passage", ["message_key"], sqlite_where=sa.text("message_key IS NOT NULL")
     )
     op.create_index("ix_passage_note_id", "passage", ["note_id"], sqlite_where=sa.text("note_id IS NOT NULL"))
@@ -304,6 +307,32 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_reading_passage_id", "reading", ["passage_id"])
+    op.create_table(
+        "twin",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("recorded_at", sa.Integer(), nullable=False),
+        sa.Column("passage_id", sa.Integer(), nullable=False),
+        sa.Column("space", sa.String(), nullable=False),
+        sa.Column("message_key", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Integer(), nullable=False),
+        sa.Column("replaced_id", sa.Integer()),
+        sa.ForeignKeyConstraint(
+            ["passage_id"],
+            ["passage.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["replaced_id"],
+            ["passage.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["run_id"],
+            ["run.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_twin_message_key", "twin", ["message_key"])
+    op.create_index("ix_twin_passage_id", "twin", ["passage_id"])
     op.create_table(
         "conflict",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -84,7 +84,7 @@ def read(path: Path, checkpoints: Mapping[str, str], zone: tzinfo) -> Iterator[R
                 mark = digest(message.id, message.time, message.text)
                 if owners.setdefault(mark, key) == key:
                     marks.append(mark)
-                    yield message if is_live else Gone(message.conversation, message.id)
+                    yield message if is_live else Gone(message.conversation, message.id, said=message)
         except InputError as error:
             if file == path:
                 raise

@@ -81,7 +81,8 @@ class History:
     def records(self) -> Iterator[Message | Gone]:
         for said in self._said:
             message = said.message
-            yield message if any(said.live_on.values()) else Gone(message.conversation, message.id)
+            is_live = any(said.live_on.values())
+            yield message if is_live else Gone(message.conversation, message.id, said=message)
 
     def _original_of(self, row: Row, batch: _Batch) -> int | None:
         message = row.message

@@ -145,4 +145,4 @@ def _records(conversation: str, copies: list[storage.Transcript]) -> Iterator[Re
             live.update(ancestry(tree.tip, tree.parents))
         messages |= {key: message for key, message in tree.messages.items() if key not in messages}
     for message in messages.values():
-        yield message if message.id in live else Gone(conversation, message.id)
+        yield message if message.id in live else Gone(conversation, message.id, said=message)

@@ -1,6 +1,6 @@
 """What every chat reader yields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from graphmem.core.dates import Instant
 from graphmem.core.statements import Skip, Statement
@@ -37,6 +37,8 @@ class Gone:
     id: str
     lapsed: bool = False
     """True if it was so until now (an entry left MEMORY.md); False if it was taken back (a rewind)."""
+    said: Message | None = field(default=None, compare=False)
+    """What it said, where the source still shows that, to find a copy that was logged live."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,76 @@
+"""Messages that were logged live, and their twins: the same messages as an import knows them."""
+
+from typing import NamedTuple
+
+from graphmem.core.dates import Instant
+from graphmem.store.ledger import Ledger
+from graphmem.store.scope import current_passage, in_force
+from graphmem.store.sources import LIVE, Source, save_source
+from graphmem.store.view import View
+
+
+def live_source(ledger: Ledger, space: str) -> int:
+    """The source of all that is logged in a space. It has no path, so there is nothing to refresh."""
+    sql = "SELECT id FROM source WHERE format = :format AND space = :in_space"
+    for (known,) in ledger.view.query(sql, format=LIVE, in_space=space):
+        return int(known)
+    source = Source(format=LIVE, path="", space=space)
+    save_source(ledger, source)
+    return source.id
+
+
+class Single(NamedTuple):
+    """A stored message that has not met its twin."""
+
+    id: int
+    space: str
+    origin: str
+    conversation: str
+    role: str
+    text: str
+    time: Instant
+    key: int
+    digest: int
+
+
+_SINGLES = f"""
+    SELECT id, space, origin, conversation, role, text, said_at, message_key, digest FROM passage p
+    WHERE {current_passage("p")} AND heading IS NULL
+      AND NOT EXISTS (SELECT 1 FROM twin t WHERE t.passage_id = p.id AND {in_force("t")}) AND
+"""
+
+
+def logged_singles(view: View) -> list[Single]:
+    of_live = "source_id IN (SELECT id FROM source WHERE format = :format) AND conversation IS NOT NULL"
+    return [Single._make(row) for row in view.query(_SINGLES + of_live, format=LIVE)]
+
+
+def imported_singles(view: View, first: Instant, last: Instant) -> list[Single]:
+    between = "message_key IS NOT NULL AND said_at BETWEEN :first AND :last AND for_model"
+    return [Single._make(row) for row in view.query(_SINGLES + between, first=first, last=last)]
+
+
+class Paired(NamedTuple):
+    """The passage that stands for an imported message which was also logged."""
+
+    id: int
+    space: str
+    digest: int
+    replaced: int | None
+    current: bool
+
+
+_PAIRED = f"""
+    SELECT p.id, p.space, t.digest, t.replaced_id, {current_passage("p")}
+    FROM twin t JOIN passage p ON p.id = t.passage_id
+    WHERE t.message_key = :key AND t.space = :in_space AND {in_force("t")} ORDER BY t.id
+"""
+
+
+def paired_with(view: View, space: str, key: int) -> list[Paired]:
+    return [Paired._make(row) for row in view.query(_PAIRED, key=key, in_space=space)]
+
+
+def outcome_of_reading(view: View, passage: int) -> str | None:
+    sql = f"SELECT outcome FROM reading r WHERE passage_id = :passage AND {in_force('r')} ORDER BY id DESC"
+    return next((outcome for (outcome,) in view.query(sql, passage=passage)), None)
