@@ -1,5 +1,7 @@
 """Adding, retiring and retracting."""
 
+from dataclasses import replace
+
 from graphmem.core.checks import checked_kind, checked_name, checked_origin, checked_relation
 from graphmem.core.date_text import When
 from graphmem.core.dates import moment, to_instant
@@ -7,7 +9,7 @@ from graphmem.core.errors import InputError, NotFoundError
 from graphmem.core.names import fold, storable
 from graphmem.core.results import Fact
 from graphmem.core.statements import Statement, Timing
-from graphmem.store.facts import FactFilter, find_fact, find_facts
+from graphmem.store.facts import FactFilter, find_fact, find_facts, has_facts
 from graphmem.store.ledger import Provenance
 from graphmem.store.store import Run
 from graphmem.store.view import View
@@ -41,8 +43,23 @@ def add(
     with run.write() as ledger:
         if declared:
             ledger.declare(ledger.view.rules.relations.root(statement.relation), declared)
+        if not is_value and _repeats_a_value(ledger.view.within(run.space), statement):
+            statement = replace(statement, is_value=True)
         by = Provenance(run.space, origin, said or moment(ledger.view.now), place=storable(source or "add"))
         ledger.claim(statement, by)
+
+
+def _repeats_a_value(view: View, statement: Statement) -> bool:
+    """`status: active` in a note and `add Atlas status active` are one fact, not two rivals."""
+    subject = view.names.lookup(statement.subject)
+    if subject is None:
+        return False
+    subjects, relations = (
+        view.names.merged.members(subject.id),
+        view.rules.relations.members(statement.relation),
+    )
+    as_value = FactFilter(subjects=subjects, relations=relations, value=fold(statement.object))
+    return has_facts(view, as_value) and not view.names.matches(statement.object)
 
 
 def retire(run: Run, subject: str, relation: str, target: str | None, at: When | None, origin: str) -> None:

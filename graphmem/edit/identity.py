@@ -77,10 +77,12 @@ def set_owner(run: Run, name: str) -> None:
     with run.write() as ledger:
         owner = ledger.entity(name, run.space)
         if ledger.view.rules.owner is None:
-            for word in sorted(OWNER_WORDS):
-                for unnamed in ledger.view.names.matches(word):
-                    if not unnamed.was_file and fold(unnamed.title) == word:
-                        ledger.decide_pair("merge", unnamed.id, owner, run.space)
+            found = (naming for word in OWNER_WORDS for naming in ledger.view.names.matches(word))
+            unnamed = {
+                naming.id for naming in found if not naming.was_file and fold(naming.title) in OWNER_WORDS
+            }
+            for entity in sorted(unnamed):
+                ledger.decide_pair("merge", entity, owner, run.space)
         ledger.put_setting("owner", str(owner))
 
 

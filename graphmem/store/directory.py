@@ -30,6 +30,8 @@ class Directory:
         if key in OWNER_WORDS and self._owner and (owner := self._by_id(self._owner)):
             return owner
         candidates = namings_under(self._database, self._scope, name)
+        if key in OWNER_WORDS and not candidates:
+            return self._unnamed_owner()
         if (title := note_title(key)) != key:
             candidates += namings_under(self._database, self._scope, title)
         if not candidates:
@@ -53,6 +55,14 @@ class Directory:
             }:
                 return sorted(found.values(), key=lambda naming: naming.id)
         return []
+
+    def _unnamed_owner(self) -> list[Naming]:
+        """Until the owner has a name, every word for "I" means the entity of the first one used."""
+        found = (
+            naming for word in OWNER_WORDS for naming in namings_under(self._database, self._scope, word)
+        )
+        unnamed = [naming for naming in found if not naming.was_file and fold(naming.title) in OWNER_WORDS]
+        return sorted(unnamed, key=lambda naming: naming.id)[:1]
 
     def _by_id(self, entity: int) -> list[Naming]:
         return list(namings_of(self._database, self._scope, [entity]).values())

@@ -30,6 +30,12 @@ def test_saying_it_again_adds_a_source_and_no_fact(moved):
     ]
 
 
+def test_a_known_value_is_confirmed_without_the_value_flag(memory):
+    memory.add("Atlas", "status", "active", value=True)
+    result = memory.add("Atlas", "status", "Active")
+    assert (result.added, result.retired, len(memory.at()[0].sources)) == (0, 0, 2)
+
+
 def test_from_means_still_so_unless_past_is_set(moved):
     moved.add("Olena", "lives_in", "Lviv", from_="2010", past=True)
     assert [fact.object for fact in moved.at()] == ["Lisbon"]

@@ -70,6 +70,7 @@ def test_synonymous_relations_share_a_timeline_and_a_kind(memory):
 def test_the_owner_is_i_in_every_language_and_takes_over_what_i_said(memory):
     memory.add("me", "lives_in", "Kyiv", from_="2020")
     memory.add("Я", "lives_in", "Lisbon", from_="2023")
+    assert triples(memory.at(subject="I")) == {("me", "lives_in", "Lisbon")}
     memory.owner("Olena")
     memory.add("我", "speaks", "Ukrainian")
     assert triples(memory.at(subject="I")) == {
