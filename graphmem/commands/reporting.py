@@ -63,7 +63,9 @@ def _show_changes(out: "Terminal", result: "RunResult") -> None:
     if result.run is None:
         out.line(f"Dry run, so nothing was changed. It would be: {counts}.")
     else:
-        out.line(f"Run {result.run}: {counts}. To take it back: graphmem undo {result.run}")
+        out.line(f"Run {result.run}: {counts}.")
+        if result.added or result.retired or result.claims or result.passages:
+            out.line(f"To take it back: graphmem undo {result.run}", "dim")
     if result.built_on_by:
         later = ", ".join(map(str, result.built_on_by))
         out.line(f"Later runs built on the undone one, and still count: {later}.")

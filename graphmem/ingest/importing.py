@@ -131,9 +131,8 @@ def _format_of(path: Path) -> str:
         return "claims"
     if path.suffix.lower() == ".md":
         raise InputError(f"{path} is one note; import the folder of its vault")
-    problem = (
-        "is empty"
-        if path.stat().st_size == 0
-        else "is no chat history, calendar or claims file that is known here"
+    if path.stat().st_size == 0:
+        raise InputError(f"{path} is empty")
+    raise InputError(
+        f"{path} is no chat history, calendar or claims file; with --format you see what is wrong with it"
     )
-    raise InputError(f"{path} {problem}; --format shows what is wrong with it in a given format")

@@ -1,5 +1,6 @@
 """The claims file: JSON Lines of claims and of relations' kinds."""
 
+import math
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import tzinfo
@@ -121,8 +122,8 @@ def _text(record: dict[str, Any], name: str) -> str:
         return value
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, int | float):
-        return str(value)
+    if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+        return str(value).removesuffix(".0")
     raise InputError(f'"{name}" is missing' if value is None else f'"{name}" must be text or a number')
 
 

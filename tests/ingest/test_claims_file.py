@@ -17,7 +17,7 @@ def test_every_field_is_kept(memory, jsonl):
 
 
 def test_a_value_is_a_literal_and_no_entity(memory, jsonl):
-    memory.import_(jsonl({"subject": "Atlas", "relation": "stars", "value": 0}))
+    memory.import_(jsonl({"subject": "Atlas", "relation": "stars", "value": 0.0}))
     assert [(fact.object, fact.object_id) for fact in memory.at()] == [("0", None)]
 
 
@@ -35,6 +35,7 @@ def test_a_second_import_adds_only_new_lines_and_a_removed_line_changes_nothing(
         ({"relation": "knows", "object": "Wei"}, '"subject" is missing'),
         ({"subject": "Olena", "relation": "knows"}, 'either "object"'),
         (KNOWS | {"value": "x"}, 'either "object"'),
+        (KNOWS | {"object": float("nan")}, '"object" must be text'),
         (KNOWS | {"subject": " "}, "subject is empty"),
         (KNOWS | {"object": ["Wei"]}, '"object" must be text'),
         (KNOWS | {"from": "2023", "to": "2021"}, '"to" is before "from"'),
