@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable
 from datetime import datetime, tzinfo
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Literal, Self
@@ -11,6 +12,7 @@ from graphmem.core.checks import checked_space
 from graphmem.core.date_text import When
 from graphmem.core.dates import Period, to_instant
 from graphmem.core.progress import Progress, silent
+from graphmem.core.recalled import CONTEXT_BUDGET, RECALL_BUDGET, Brief, Recalled
 from graphmem.core.results import (
     Conflict,
     Diff,
@@ -26,7 +28,7 @@ from graphmem.core.results import (
     Status,
 )
 from graphmem.edit import claims, identity, review
-from graphmem.recall import notes, overview, search, timeline
+from graphmem.recall import answer, notes, overview, search, timeline
 from graphmem.settings import Settings
 from graphmem.store import conflicts, runs
 from graphmem.store.store import Run, Store
@@ -282,6 +284,17 @@ class Memory:
         """Passages and facts that match, best first."""
         with self._store.read() as view:
             return search.search(view, text, limit, self._period_if(at), only)
+
+    def recall(self, text: str, *, budget: int = RECALL_BUDGET, at: When | None = None) -> Recalled:
+        """Cited facts and passages for a prompt, in at most `budget` characters; or "Nothing known"."""
+        return answer.recall(self._store, partial(self.search, at=at), text, budget, self._period_if(at))
+
+    def context(self, *, budget: int = CONTEXT_BUDGET, at: When | None = None) -> Brief:
+        """The catch-up brief, in at most `budget` characters."""
+        from graphmem.recall.brief import brief
+
+        with self._store.read() as view:
+            return brief(view, budget, self._period_if(at), self.settings.pinned)
 
     def notes(
         self,

@@ -21,6 +21,7 @@ _TOP: _Types = {
     "tz": str,
     "space": str,
     "vault": dict,
+    "context": dict,
     "model": dict,
     "consolidate": dict,
     "rule": list,
@@ -56,6 +57,8 @@ class Settings:
     rules: tuple[Rule, ...] = ()
     created_from: tuple[str, ...] = ()
     """Properties that date a note's first version, besides `created` and `date`."""
+    pinned: tuple[str, ...] = ()
+    """More notes for the catch-up brief, by name or path."""
     model: ModelSettings = field(default_factory=ModelSettings)
     consolidate: ConsolidateSettings = ConsolidateSettings()
 
@@ -98,6 +101,8 @@ def _from_toml(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     values["consolidate"] = ConsolidateSettings(**consolidate)
     properties = _checked(values.pop("vault", {}), _VAULT, "[vault]").get("created_from", [])
     values["created_from"] = tuple(checked_relation(str(name)) for name in properties)
+    context = _checked(values.pop("context", {}), {"pinned": list}, "[context]")
+    values["pinned"] = tuple(map(str, context.get("pinned", [])))
     values["rules"] = tuple(_rule(rule, number) for number, rule in enumerate(values.pop("rule", []), 1))
     return values
 

@@ -1,0 +1,101 @@
+"""`context`: the catch-up brief, with its room divided by priority."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from graphmem.core import dates
+from graphmem.core.dates import Period
+from graphmem.core.recalled import Brief, BriefSection
+from graphmem.recall import fitting
+from graphmem.recall.brief_facts import BriefFacts
+from graphmem.recall.brief_notes import BriefNotes
+from graphmem.recall.fitting import Entry
+from graphmem.recall.screen import Screen
+from graphmem.store.view import View
+
+_ROOMY = 400
+_MORE = " (+{:,} more)"
+
+
+class _Section(NamedTuple):
+    title: str
+    weight: int
+    """Its part of the room, when there is not enough for all."""
+    entries: list[Entry]
+    unlisted: int = 0
+
+    @property
+    def widest_title(self) -> str:
+        others = len(self.entries) + self.unlisted - 1
+        return f"## {self.title}{_MORE.format(others) if others else ''}"
+
+
+def brief(view: View, budget: int, at: Period | None, pinned: Sequence[str]) -> Brief:
+    fitting.checked_budget(budget)
+    screen = Screen(view)
+    facts = BriefFacts(view, screen, at)
+    notes = BriefNotes(view, screen, at, facts)
+    # In order of priority. Each leaves out what those before it have said.
+    sections = [
+        _Section("Pinned", 5, notes.pinned(pinned)),
+        _Section("The owner", 3, facts.of_owner()),
+        _Section("Open tasks", 4, *facts.open_tasks()),
+        _Section("Summaries", 4, notes.summaries()),
+        _Section("Daily notes", 4, notes.dailies()),
+        _Section("Key people", 3, facts.key_people()),
+        _Section("Changed lately", 2, facts.changes() + notes.edited_lately()),
+    ]
+    sections = [section for section in sections if section.entries]
+
+    day = (at and at.label) or dates.show(at.start if at else view.now, None, view.zone)[:10]
+    top = [f"Catch-up brief from memory, as of {day}." if budget >= _ROOMY else f"As of {day}."]
+    top += [] if sections else ["Nothing known yet."]
+    room = budget - fitting.FRAME - fitting.size(top)
+    if room < 0:
+        return Brief("", warnings=notes.warnings)
+    shown = _fitted(sections, room)
+    lines = [
+        line
+        for section in shown
+        for line in (
+            f"## {section.title}{_MORE.format(section.left_out) * bool(section.left_out)}",
+            *section.lines,
+        )
+    ]
+    return Brief(fitting.wrapped(top + lines), shown, notes.warnings)
+
+
+def _fitted(sections: list[_Section], room: int) -> list[BriefSection]:
+    """Sections get a first entry in order of priority, and then share the rest by weight."""
+    needs: dict[int, int] = {}
+    for place, section in enumerate(sections):
+        first = section.entries[0]
+        need = fitting.size([section.widest_title]) + first.needs(first.least)
+        need = (
+            need if needs or not fitting.fit(section.widest_title, [first], room).lines else min(need, room)
+        )
+        if need <= room:
+            needs[place] = need
+            room -= need
+    chosen = [sections[place] for place in needs]
+    wants = [
+        fitting.wanted(section.widest_title, section.entries) - need
+        for section, need in zip(chosen, needs.values(), strict=True)
+    ]
+    extras = fitting.shares(wants, [section.weight for section in chosen], room)
+
+    # Whole entries leave some of each share unused, which is then offered again in order of priority.
+    fits = [
+        fitting.fit(section.widest_title, section.entries, need + extra)
+        for section, need, extra in zip(chosen, needs.values(), extras, strict=True)
+    ]
+    spare = room + sum(needs.values()) - sum(fitting.size(fit.lines) for fit in fits)
+    shown = []
+    for section, fit in zip(chosen, fits, strict=True):
+        spare += fitting.size(fit.lines)
+        lines, kept = fitting.fit(section.widest_title, section.entries, spare)
+        spare -= fitting.size(lines)
+        shown.append(
+            BriefSection(section.title, lines[1:], len(section.entries) + section.unlisted - len(kept))
+        )
+    return [section for section in shown if section.lines]

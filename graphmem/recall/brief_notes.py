@@ -1,0 +1,173 @@
+"""The parts of the brief that quote notes: pinned files, summaries and the latest days."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from graphmem.core import dates
+from graphmem.core.dates import Period
+from graphmem.core.names import fold, note_title
+from graphmem.recall.brief_facts import LATELY, BriefFacts
+from graphmem.recall.fact_lines import space_label, weak_origin
+from graphmem.recall.fitting import Entry
+from graphmem.recall.markdown import without_empty_sections, without_properties
+from graphmem.recall.notes import note_text
+from graphmem.recall.screen import Screen
+from graphmem.sources.vault.settings import VaultSettings
+from graphmem.store.briefing import note_states
+from graphmem.store.sources import known_sources
+from graphmem.store.view import View
+
+_CONSTITUTIONS = frozenset({"constitution", "конституція", "конституция", "宪法", "憲法"})
+_SPANS = {"week": r"\d{4}-W\d\d", "month": r"\d{4}-\d\d", "quarter": r"\d{4}-Q\d", "year": r"\d{4}"}
+_DAY = r"\d{4}-\d\d-\d\d"
+_DAILY_NOTES = 3
+_MOST_EDITED = 8
+_TASK_LINE = re.compile(r"^[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]++\[[ /]\][ \t].*", re.M)
+
+
+class BriefNotes:
+    def __init__(self, view: View, screen: Screen, at: Period | None, facts: BriefFacts) -> None:
+        self.warnings: list[str] = []
+        self._view = view
+        self._screen = screen
+        self._at = at
+        self._now = at.last if at else view.now
+        self._facts = facts
+        self._states = note_states(view, at)
+        self._namings = view.names.namings(self._states)
+        self._paths = {
+            note: path
+            for note in self._states
+            if (path := self._namings[note].path_at(self._now)) and not screen.hides(note)
+        }
+        self._periods = self._named_periods()
+        self._quoted: set[int] = set()
+
+    def _named_periods(self) -> dict[int, Period]:
+        vaults = {
+            source.id: VaultSettings.load(Path(source.path))
+            for source in known_sources(self._view)
+            if source.format == "vault"
+        }
+        return {
+            note: period
+            for note, path in self._paths.items()
+            if (vault := vaults.get(self._namings[note].source_id or 0))
+            and (period := vault.period_of(path, self._view.zone))
+        }
+
+    def _quote(self, note: int, label: str | None = None) -> list[Entry]:
+        """A note as an entry, unless it has been quoted already or has nothing to say."""
+        if note in self._quoted:
+            return []
+        naming = self._namings[note]
+        text = without_properties(note_text(self._view, naming, self._at) or "")
+        lines = self._screen.prose(_TASK_LINE.sub("", text), urls=False).splitlines()
+        lines = without_empty_sections([line for line in lines if line.lstrip("# ") != naming.title])
+        if not lines:
+            return []
+        self._quoted.add(note)
+        state = self._states[note]
+        citation = self._screen.citation(
+            self._paths[note], label, weak_origin(self._view, state.origins), space_label(state.space)
+        )
+        return [Entry(f"- {citation}\n> ", "\n> ".join(lines), least=100)]
+
+    def pinned(self, named: Sequence[str]) -> list[Entry]:
+        switches = self._facts.switches("pinned")
+        identity = [
+            note
+            for note, path in self._paths.items()
+            if (
+                note_title(path) == "SOUL"
+                or fold(path) == "soul.md"
+                or fold(note_title(path)) in _CONSTITUTIONS
+            )
+            and switches.get(note, True)
+        ]
+        identity.sort(key=lambda note: fold(note_title(self._paths[note])) != "soul")
+        listed = []
+        for name in named:
+            found = [naming.id for naming in self._view.names.matches(name) if naming.id in self._states]
+            listed += found
+            if not found and self._view.scope.space is None:
+                self.warnings.append(f'the settings pin "{name}", but no note of that name has any text')
+        marked = sorted(
+            (note for note, is_on in switches.items() if is_on), key=lambda note: self._paths.get(note, "")
+        )
+        return [
+            entry
+            for note in (*identity, *listed, *marked)
+            if note in self._paths
+            for entry in self._quote(note)
+        ]
+
+    def _latest(self, pattern: str, count: int, span: str | None = None) -> list[Entry]:
+        """The last notes, of those that have begun and have something in them, whose period has a form."""
+        notes = [
+            note
+            for note, period in self._periods.items()
+            if period.start <= self._now and re.fullmatch(pattern, period.label or "")
+        ]
+        notes.sort(key=lambda note: (self._periods[note].start, self._states[note].edited_at), reverse=True)
+        entries: list[Entry] = []
+        for note in notes:
+            label = self._periods[note].label or ""
+            entries += self._quote(note, span if label in self._paths[note] else f"{span or 'day'} {label}")
+            if len(entries) == count:
+                break
+        return entries
+
+    def summaries(self) -> list[Entry]:
+        """The latest of each span, the shortest first, and the latest summary that is named for none."""
+        entries = [entry for span, pattern in _SPANS.items() for entry in self._latest(pattern, 1, span)]
+        typed = {
+            fact.subject_id
+            for fact in self._facts.values_of("type")
+            if fold(note_title(fact.object)) == "summary"
+        }
+        latest_first = sorted(
+            typed & self._paths.keys() - self._periods.keys(),
+            key=lambda note: self._states[note].edited_at,
+            reverse=True,
+        )
+        spans = (
+            {fact.subject_id: fold(fact.object) for fact in self._facts.values_of("period")} if typed else {}
+        )
+        done = set()
+        for note in latest_first:
+            span = _span_in(f"{spans.get(note, '')} {fold(self._paths[note])}")
+            if span not in done and (quoted := self._quote(note)):
+                done.add(span)
+                entries += quoted
+        return entries
+
+    def dailies(self) -> list[Entry]:
+        return self._latest(_DAY, _DAILY_NOTES)
+
+    def edited_lately(self) -> list[Entry]:
+        edited = [
+            note
+            for note in self._paths.keys() - self._quoted - self._periods.keys()
+            if self._now - LATELY <= self._states[note].edited_at <= self._now
+        ]
+        edited.sort(key=lambda note: (-self._states[note].edited_at, self._paths[note]))
+        named = [
+            f"{self._screen.line(note_title(self._paths[note]))} "
+            f"({dates.show(self._states[note].edited_at, None, self._view.zone)[:10]})"
+            for note in edited[:_MOST_EDITED]
+        ]
+        return [Entry("- Notes edited: ", "; ".join(named), len(named[0]) + 2, breaks="; ")] if named else []
+
+
+def _span_in(text: str) -> str | None:
+    """The span that a summary's `period` property or its path speaks of."""
+    return next(
+        (
+            span
+            for span, pattern in _SPANS.items()
+            if span in text or re.search(f"{pattern}(?![-\\d])", text, re.I)
+        ),
+        None,
+    )

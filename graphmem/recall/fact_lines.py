@@ -1,0 +1,134 @@
+"""Facts as cited lines: what is true on a date, what it replaced, and who disagrees."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from graphmem.core.dates import Period, to_instant
+from graphmem.core.names import fold
+from graphmem.core.results import Fact
+from graphmem.core.vocabulary import RANK, SHARED
+from graphmem.recall.fitting import Entry, cut
+from graphmem.recall.screen import Screen
+from graphmem.store.briefing import newest_facts
+from graphmem.store.facts import FactFilter, facts_by_id
+from graphmem.store.view import View
+
+_LONGEST_NAME = 80
+_LONGEST_VALUE = 200
+_MOST_SOURCES = 2
+_MOST_TRUE = 6
+_MOST_REPLACED = 2
+
+
+@dataclass(slots=True)
+class FactLine:
+    fact: Fact
+    remark: str = ""
+    replaced: list[Fact] = field(default_factory=list)
+    disputed: bool = False
+    """Another space says otherwise."""
+
+
+def with_timelines(view: View, screen: Screen, found: Sequence[Fact], period: Period) -> list[FactLine]:
+    """A line for each fact that was found. One that has been replaced goes under its successor."""
+    keys: dict[tuple[int, str], list[Fact]] = {}
+    for fact in found:
+        keys.setdefault(_key(view, fact), []).append(fact)
+    nearby: list[int] = []
+    for (subject, relation), facts in keys.items():
+        wanted = FactFilter(
+            subjects=view.names.merged.members(subject), relations=view.rules.relations.members(relation)
+        )
+        kind = view.rules.kind(relation)
+        if kind == "one" or (kind == "many" and not all(fact.is_true_in(period) for fact in facts)):
+            nearby += newest_facts(view, replace(wanted, during=period), _MOST_TRUE)
+        if kind == "one":
+            nearby += newest_facts(view, replace(wanted, ended_by=period.start), _MOST_REPLACED + 1)
+    asked = {fact.id for fact in found}
+    for fact in screen.facts(
+        facts_by_id(view, [each for each in dict.fromkeys(nearby) if each not in asked])
+    ):
+        keys.setdefault(_key(view, fact), []).append(fact)
+    return [line for facts in keys.values() for line in _of_key(view, facts, period, asked)]
+
+
+def _key(view: View, fact: Fact) -> tuple[int, str]:
+    return view.names.merged.root(fact.subject_id), view.rules.relations.root(fact.relation)
+
+
+def _of_key(view: View, facts: list[Fact], period: Period, asked: set[int]) -> list[FactLine]:
+    kind = view.rules.kind(facts[0].relation)
+    if kind == "event":
+        return [FactLine(fact) for fact in facts]
+    lines = []
+    for space in dict.fromkeys(fact.space for fact in facts):
+        own = [fact for fact in facts if fact.space == space]
+        true = [FactLine(fact) for fact in own if fact.is_true_in(period)]
+        past = [fact for fact in own if fact.is_over_by(period)]
+        past.sort(key=lambda fact: fact.valid_to or fact.valid_from, reverse=True)
+        if past and not true:
+            true = [FactLine(past.pop(0), "last known, no longer true")]
+        if kind == "one" and past:
+            true.sort(key=lambda line: line.fact.valid_from, reverse=True)
+            older = [fact for fact in past[1:] if fact.id in asked]
+            true[-1].replaced = [past[0], *older[:_MOST_REPLACED]]
+        else:
+            true += [FactLine(fact, "no longer true") for fact in past]
+        later = [fact for fact in own if to_instant(fact.valid_from) > period.last]
+        later.sort(key=lambda fact: fact.valid_from)
+        lines += true + [FactLine(fact, "after the date asked") for fact in later[:1]]
+    return across_spaces(view, lines)
+
+
+def across_spaces(view: View, lines: Iterable[FactLine]) -> list[FactLine]:
+    """Says once what spaces agree on, and marks what they do not."""
+    distinct: dict[tuple[object, ...], FactLine] = {}
+    rivals: dict[tuple[object, ...], list[FactLine]] = {}
+    for line in lines:
+        fact = line.fact
+        key, kind = _key(view, fact), view.rules.kind(fact.relation)
+        same = (*key, fold(fact.object), line.remark, fact.valid_to and fact.when)
+        if distinct.setdefault(same, line) is line and kind != "event":
+            rivals.setdefault((*key, kind == "one" or fold(fact.object)), []).append(line)
+    for group in rivals.values():
+        if len({line.fact.space for line in group}) > 1:
+            for line in group:
+                line.disputed = True
+    return list(distinct.values())
+
+
+def weak_origin(view: View, origins: Iterable[str]) -> str | None:
+    """The label for something that no trusted origin says."""
+    said_by = set(origins)
+    return f"weak: {max(said_by, key=RANK.__getitem__)}" if said_by.isdisjoint(view.rules.trusted) else None
+
+
+def space_label(space: str | None, disputed: bool = False) -> str | None:
+    return f"space {space}" if space and (space != SHARED or disputed) else None
+
+
+def cite(view: View, screen: Screen, fact: Fact, disputed: bool = False) -> str:
+    best_first = sorted(fact.sources, key=lambda each: (RANK[each.origin], each.said_at), reverse=True)
+    places = list(dict.fromkeys(each.source or each.origin for each in best_first))
+    return screen.citation(
+        *(cut(screen.line(place), 2 * _LONGEST_NAME) for place in places[:_MOST_SOURCES]),
+        f"+{len(places) - _MOST_SOURCES}" if places[_MOST_SOURCES:] else None,
+        weak_origin(view, (each.origin for each in fact.sources)),
+        space_label(fact.space, disputed),
+    )
+
+
+def shown_value(screen: Screen, fact: Fact) -> str:
+    return cut(screen.value(fact), _LONGEST_VALUE)
+
+
+def as_entry(view: View, screen: Screen, line: FactLine) -> Entry:
+    fact = line.fact
+    citation = cite(view, screen, fact, line.disputed)
+    remarks = "; ".join(filter(None, (fact.when, line.remark, "spaces disagree" * line.disputed)))
+    subject = cut(screen.line(fact.subject), _LONGEST_NAME)
+    head = f"- {citation} {subject} {screen.line(fact.relation)} {shown_value(screen, fact)} ({remarks})"
+    for earlier in line.replaced:
+        own = cite(view, screen, earlier, line.disputed)
+        head += f"\n  earlier: {f'{own} ' * (own != citation)}{shown_value(screen, earlier)} ({earlier.when})"
+    return Entry(head)
