@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from graphmem.core.checks import checked_space
+from graphmem.core.consolidation import ConsolidateResult
 from graphmem.core.date_text import When
 from graphmem.core.dates import Period, to_instant
 from graphmem.core.progress import Progress, silent
@@ -102,6 +103,30 @@ class Memory:
             importer.refresh() if path is None else importer.import_path(Path(path).expanduser(), format)
 
         return self._write("import", work, dry_run)
+
+    def consolidate(
+        self,
+        *,
+        all: bool = False,
+        dry_run: bool = False,
+        max_cost: float | None = None,
+        limit: int | None = None,
+        batch: bool = False,
+        retry: bool = False,
+        requests: str | PathLike[str] | None = None,
+        replies: str | PathLike[str] | None = None,
+        progress: Progress = silent,
+    ) -> ConsolidateResult:
+        """Have a model read the pending passages, or write its `requests` out and take its `replies` in.
+
+        `all` does not wait for enough new exchanges, `limit` is the most requests to make, and `retry`
+        includes the passages that were set aside. With work to do and no model, it raises `ModelError`.
+        """
+        from graphmem.consolidate.consolidator import Options, consolidate
+
+        files = (None if file is None else Path(file).expanduser() for file in (requests, replies))
+        options = Options(all, dry_run, max_cost, limit, batch, retry, *files)
+        return consolidate(self._store.run("consolidate"), self.settings, options, progress)
 
     def add(
         self,

@@ -31,7 +31,10 @@ _MODEL: _Types = {
     **dict.fromkeys(("provider", "model", "base_url", "effort"), str),
     **dict.fromkeys(("input_price", "output_price"), _NUMBER),
 }
-_CONSOLIDATE: _Types = {"wait_for": int, "max_cost": _NUMBER, "concurrency": int, "request_size": int}
+_CONSOLIDATE: _Types = {
+    **dict.fromkeys(("wait_for", "concurrency", "request_size", "reply_tokens"), int),
+    "max_cost": _NUMBER,
+}
 _RULE: _Types = {
     **dict.fromkeys(("folder", "author", "heading", "type", "origin", "space"), str),
     **dict.fromkeys(("private", "exclude"), bool),
@@ -47,6 +50,8 @@ class ConsolidateSettings:
     concurrency: int = 4
     request_size: int | None = None
     """Characters of passages in one request."""
+    reply_tokens: int = 16_000
+    """The most that a model may write in one reply."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """Dividing passages among requests."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from graphmem.consolidate.inputs import Passage
@@ -13,7 +13,8 @@ BUDGET = 12_000
 
 _LINE_OVERHEAD = 16
 _SMALLEST_BUDGET = 100
-_CONTEXT_PASSAGES = 2
+_SHORTEST_TO_CUT = 600
+CONTEXT_PASSAGES = 2
 _CONTEXT_LENGTH = 300
 _BREAKS = [re.compile(pattern) for pattern in (r"\n\s*\n", r"\n|[.!?]\s|[。！？]", r"[\s，；]")]
 
@@ -35,17 +36,34 @@ def batches(passages: Iterable[Passage], budget: int = BUDGET) -> Iterator[list[
         if passage.context_only:
             waiting.append(masked)
             continue
+        offset = passage.offset
         for text in _pieces(masked.text, budget - _LINE_OVERHEAD):
             context = _context(waiting, passage)
             if batch and _size(text, context) > room:
                 yield batch
-                context = context or _context(batch[-_CONTEXT_PASSAGES:], passage)
+                context = context or _context(batch[-CONTEXT_PASSAGES:], passage)
                 batch, room = [], budget
             room -= _size(text, context if batch else [])
-            batch += [*context, replace(passage, text=text)]
+            batch += [*context, replace(passage, text=text, offset=offset)]
+            offset += len(text)
             waiting = []
     if batch:
         yield batch
+
+
+def halves(batch: Sequence[Passage]) -> list[list[Passage]]:
+    """A batch as two, each passage with the context before it; nothing if it is one short passage."""
+    places = [place for place, passage in enumerate(batch) if not passage.context_only]
+    if len(places) > 1:
+        cut = places[(len(places) - 1) // 2] + 1
+        return [list(batch[:cut]), list(batch[cut:])]
+    length = len(batch[places[0]].text)
+    return list(batches(batch, length * 2 // 3)) if length > _SHORTEST_TO_CUT else []
+
+
+def size_of(batch: Iterable[Passage]) -> int:
+    """The characters that a model is to read for claims."""
+    return sum(len(passage.text) for passage in batch if not passage.context_only)
 
 
 def _size(text: str, context: list[Passage]) -> int:
@@ -53,11 +71,12 @@ def _size(text: str, context: list[Passage]) -> int:
 
 
 def _context(earlier: list[Passage], passage: Passage) -> list[Passage]:
-    return [
-        replace(other, text=other.text[-_CONTEXT_LENGTH:], context_only=True)
-        for other in earlier
-        if other.thread == passage.thread
-    ]
+    return [_ending(other) for other in earlier if other.thread == passage.thread]
+
+
+def _ending(passage: Passage) -> Passage:
+    cut = max(0, len(passage.text) - _CONTEXT_LENGTH)
+    return replace(passage, text=passage.text[cut:], offset=passage.offset + cut, context_only=True)
 
 
 def _pieces(text: str, longest: int) -> Iterator[str]:

@@ -30,6 +30,8 @@ class Passage:
     heading: str = ""
     context_only: bool = False
     """Shown so that the next passage can be understood; no claim may come from it."""
+    offset: int = 0
+    """Where `text` begins in the whole masked passage."""
 
     @property
     def thread(self) -> tuple[bool, str]:

@@ -203,11 +203,49 @@ class Cursor(LedgerRow, table=True):
     value: str | None = None
 
 
+class Layout(LedgerRow, table=True):
+    """How a note was put together from its passages, from `at` on. A later row overrides an earlier one."""
+
+    note_id: int = Field(foreign_key="entity.id", index=True)
+    at: int
+    sections: str | None = None
+    """JSON: each passage's digest and the white space after it. Null while there is no such note."""
+
+
 class Reading(LedgerRow, table=True):
-    """A model has been through a passage, so it is no longer pending."""
+    """A model has been through a passage, or a stretch of a long one; `extraction.py` lists the outcomes."""
 
     passage_id: int = Field(foreign_key="passage.id", index=True)
     outcome: str
+    start: int | None = None
+    stop: int | None = None
+
+
+class Request(Table, table=True):
+    """A request that went out in a file or a batch, to be answered later. It holds no text of the user's."""
+
+    __table_args__ = (_index_where_set("request", "batch_id"),)
+
+    custom_id: str = Field(unique=True)
+    space: str
+    pieces: str
+    """JSON: the stretches of passages that it showed."""
+    reply_key: str
+    model: str
+    prompt_version: int
+    batch_id: str | None = None
+    """Empty while the batch is being submitted."""
+    sent_at: int
+
+
+class Reply(Table, table=True):
+    """What a model answered, kept so that no request is paid for twice. It outlives an undo."""
+
+    key: str = Field(unique=True)
+    passage_ids: str
+    """JSON: the passages whose words it may hold."""
+    outcome: str
+    text: str
 
 
 class Twin(LedgerRow, table=True):

@@ -6,7 +6,18 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
-LEDGER = ("setting", "relation", "name", "passage", "claim", "decision", "cursor", "reading", "twin")
+LEDGER = (
+    "setting",
+    "relation",
+    "name",
+    "passage",
+    "claim",
+    "decision",
+    "cursor",
+    "layout",
+    "reading",
+    "twin",
+)
 SEARCH = {"passage_search": "text, context", "claim_search": "statement, quote"}
 
 
@@ -31,6 +42,33 @@ def create_tables() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "reply",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("passage_ids", sa.String(), nullable=False),
+        sa.Column("outcome", sa.String(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("key"),
+    )
+    op.create_table(
+        "request",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("custom_id", sa.String(), nullable=False),
+        sa.Column("space", sa.String(), nullable=False),
+        sa.Column("pieces", sa.String(), nullable=False),
+        sa.Column("reply_key", sa.String(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("prompt_version", sa.Integer(), nullable=False),
+        sa.Column("batch_id", sa.String()),
+        sa.Column("sent_at", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("custom_id"),
+    )
+    op.create_index(
+        "ix_request_batch_id", "request", ["batch_id"], sqlite_where=sa.text("batch_id IS NOT NULL")
     )
     op.create_table(
         "run",
@@ -101,6 +139,25 @@ def create_tables() -> None:
     op.create_index("ix_fact_key", "fact", ["subject_id", "relation"])
     op.create_index("ix_fact_object_id", "fact", ["object_id"], sqlite_where=sa.text("object_id IS NOT NULL"))
     op.create_index("ix_fact_value_key", "fact", ["value_key"], sqlite_where=sa.text("value_key IS NOT NULL"))
+    op.create_table(
+        "layout",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("recorded_at", sa.Integer(), nullable=False),
+        sa.Column("note_id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Integer(), nullable=False),
+        sa.Column("sections", sa.String()),
+        sa.ForeignKeyConstraint(
+            ["note_id"],
+            ["entity.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["run_id"],
+            ["run.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_layout_note_id", "layout", ["note_id"])
     op.create_table(
         "name",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -296,6 +353,8 @@ def create_tables() -> None:
         sa.Column("recorded_at", sa.Integer(), nullable=False),
         sa.Column("passage_id", sa.Integer(), nullable=False),
         sa.Column("outcome", sa.String(), nullable=False),
+        sa.Column("start", sa.Integer()),
+        sa.Column("stop", sa.Integer()),
         sa.ForeignKeyConstraint(
             ["passage_id"],
             ["passage.id"],

@@ -1,0 +1,60 @@
+"""Requests written to a file and replies read from another, perhaps days later."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from graphmem.consolidate.desk import Desk, Errand
+from graphmem.consolidate.queue import Batch
+from graphmem.consolidate.reply import ReplyError
+from graphmem.core.errors import InputError
+from graphmem.core.statements import Skip
+from graphmem.models.files import read_replies, write_requests
+from graphmem.models.protocol import Reply
+from graphmem.sources.jsonl import read_objects
+from graphmem.store import requests
+
+MODEL = "replies file"
+"""What a claim records as its model, since a file does not say who answered."""
+
+
+def write(desk: Desk, path: Path, batches: Iterable[Batch], limit: int | None) -> None:
+    """With no requests the file is emptied, so that an earlier round is not answered again."""
+    if path.exists() and path.samefile(desk.run.store.path):
+        raise InputError(f"{path} is the store itself; name another file for the requests")
+    errands: list[Errand] = []
+    for space, batch in batches:
+        if len(errands) == limit:
+            desk.result.stopped = "limit"
+            break
+        if errand := desk.prepare(space, batch, MODEL):
+            errands.append(errand)
+    most_tokens = desk.settings.consolidate.reply_tokens
+    with desk.run.write(create=False) as ledger:
+        for errand in errands:
+            requests.save_request(ledger.view, errand.as_sent(ledger.view.now))
+        desk.result.requests = write_requests(path, (errand.for_model(most_tokens) for errand in errands))
+
+
+def take(desk: Desk, path: Path) -> None:
+    """Replies are filed in the order of their requests, whatever their order in the file."""
+    skipped = desk.result.skipped
+    lines = list(read_objects(path))
+    skipped += [line for line in lines if isinstance(line, Skip)]
+    replies: dict[str, list[Reply]] = {}
+    for reply in read_replies((line for line in lines if not isinstance(line, Skip)), path.name):
+        if isinstance(reply, Skip):
+            skipped.append(reply)
+        else:
+            replies.setdefault(reply.custom_id, []).append(reply)
+    with desk.run.store.read() as view:
+        known = requests.requests_in_files(view, replies)
+    for sent in known:
+        errand = desk.reopen(sent)
+        for reply in replies.pop(sent.custom_id):
+            try:
+                if not desk.take(errand, reply.text):
+                    skipped.append(Skip(reply.detail, "its passages have been read already, or have changed"))
+            except ReplyError as error:
+                skipped.append(Skip(reply.detail, str(error)))
+    unknown = "no request with this custom_id was written from this store"
+    skipped += [Skip(reply.detail, unknown) for group in replies.values() for reply in group]

@@ -1,0 +1,30 @@
+"""Whether a section of a note has anything for a model to read."""
+
+import re
+
+_FENCE = re.compile(r"[\s>]*+(```|~~~|\$\$)")
+_HEADING = re.compile(r" {0,3}#{1,6}(?:\s|$)")
+_FIELD = re.compile(r"[^:.!?]{1,60}::")
+_MARKUP = re.compile(
+    r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)|\[[^\[\]]?\]|\[![\w-]++\]|<[^<>]*+>|`[^`]*+`|\{\{[^{}]*+\}\}"
+    r"|https?://\S++|[#^][\w/-]++"
+)
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+")
+_LINK = re.compile(r"(?<!!)\[\[")
+
+
+def has_prose(text: str) -> bool:
+    """False for headings, links, tags, inline fields and code, which an import has already understood."""
+    fence = None
+    for line in text.splitlines():
+        if (found := _FENCE.match(line)) and line.count(found[1]) % 2:
+            fence = None if fence == found[1] else fence or found[1]
+        elif not (fence or _HEADING.match(line) or _FIELD.match(line)) and _is_sentence(line):
+            return True
+    return False
+
+
+def _is_sentence(line: str) -> bool:
+    """Two words will do, or one beside a link: "Met [[Olena]]"."""
+    words = _WORD.findall(_MARKUP.sub(" ", line))
+    return len(words) > 1 or (bool(words) and _LINK.search(line) is not None)
