@@ -123,4 +123,4 @@ def stretches_read(view: View, ids: Iterable[int], with_aside: bool) -> dict[int
 
 def add_reading(ledger: Ledger, passage: int, outcome: ReadingOutcome, part: Stretch | None = None) -> None:
     start, stop = part or (None, None)
-    ledger._append(Reading, passage_id=passage, outcome=outcome, start=start, stop=stop)
+    ledger.append(Reading, passage_id=passage, outcome=outcome, start=start, stop=stop)
