@@ -9,7 +9,6 @@ from graphmem.store.database import as_list
 from graphmem.store.ledger import Ledger
 from graphmem.store.passages import Passage
 from graphmem.store.scope import current_passage, in_force
-from graphmem.store.tables import Reading
 from graphmem.store.view import View
 
 ReadingOutcome = Literal["read", "aside", "part", "part aside"]
@@ -123,4 +122,6 @@ def stretches_read(view: View, ids: Iterable[int], with_aside: bool) -> dict[int
 
 def add_reading(ledger: Ledger, passage: int, outcome: ReadingOutcome, part: Stretch | None = None) -> None:
     start, stop = part or (None, None)
-    ledger.append(Reading, passage_id=passage, outcome=outcome, start=start, stop=stop)
+    sql = """INSERT INTO reading (run_id, recorded_at, passage_id, outcome, start, stop)
+             SELECT id, written_at, :passage, :outcome, :start, :stop FROM run WHERE id = :run"""
+    ledger.view.query(sql, run=ledger.run, passage=passage, outcome=outcome, start=start, stop=stop)
