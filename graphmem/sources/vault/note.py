@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from graphmem.core.names import relation_name
+from graphmem.core.recalled import without_recalled
 from graphmem.sources.vault.blocks import Heading, read_blocks
 from graphmem.sources.vault.canvas import read_canvas
 from graphmem.sources.vault.fields import find_fields
@@ -28,6 +29,7 @@ def read_note(path: str, text: str, zone: tzinfo) -> Note:
     """Reads the decoded text of a `.md` or `.canvas` file. Only a broken canvas raises InputError."""
     if path.lower().endswith(".canvas"):
         return read_canvas(text, zone)
+    text = without_recalled(text)
     body_start = end_of_properties(text)
     entries, warning = read_properties(text[:body_start]) if body_start else ([], None)
     keys = {entry.keys[0].lower() for entry in entries if entry.keys}
