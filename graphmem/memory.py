@@ -1,7 +1,9 @@
 """`Memory`, the one public door. It delegates, and holds no logic."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
 from datetime import datetime, tzinfo
 from functools import partial
 from os import PathLike
@@ -30,6 +32,7 @@ from graphmem.core.results import (
 )
 from graphmem.edit import claims, identity, review
 from graphmem.recall import answer, notes, overview, search, timeline
+from graphmem.recall.lookups import Lookups
 from graphmem.settings import Settings
 from graphmem.store import conflicts, runs
 from graphmem.store.store import Run, Store
@@ -74,6 +77,21 @@ class Memory:
     def zone(self) -> tzinfo:
         """The zone in which dates with no offset are read."""
         return self._store.zone
+
+    @property
+    def path_of_store(self) -> Path:
+        return self._store.path
+
+    @property
+    def space(self) -> str | None:
+        """None for the owner, who reads every space."""
+        return self._store.space
+
+    def confined(self) -> "Memory":
+        """Another `Memory` on the same store, held to this one's space or, for the owner, to `shared`."""
+        other = copy(self)
+        other._store = self._store.confined()
+        return other
 
     def _write(self, command: str, work: Callable[[Run], None], dry_run: bool = False) -> RunResult:
         run = self._store.run(command, dry_run)
@@ -314,12 +332,21 @@ class Memory:
         """Cited facts and passages for a prompt, in at most `budget` characters; or "Nothing known"."""
         return answer.recall(self._store, partial(self.search, at=at), text, budget, self._period_if(at))
 
-    def context(self, *, budget: int = CONTEXT_BUDGET, at: When | None = None) -> Brief:
-        """The catch-up brief, in at most `budget` characters."""
-        from graphmem.recall.brief import brief
+    def context(
+        self, *, budget: int = CONTEXT_BUDGET, at: When | None = None, into: str | PathLike[str] | None = None
+    ) -> Brief:
+        """The catch-up brief, in at most `budget` characters. `into` keeps it in a marked block of a file."""
+        from graphmem.recall import brief, kept_block
 
         with self._store.read() as view:
-            return brief(view, budget, self._period_if(at), self.settings.pinned)
+            within = partial(brief.brief, view, self._period_if(at), self.settings.pinned)
+            return kept_block.keep(Path(into).expanduser(), budget, within) if into else within(budget)
+
+    @contextmanager
+    def lookups(self) -> Iterator[Lookups]:
+        """Facts, history and notes as cited text for a model, with private notes and secrets left out."""
+        with self._store.read() as view:
+            yield Lookups(view)
 
     def notes(
         self,

@@ -1,41 +1,69 @@
 """Commands that print text for a model's prompt."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import click
 
 from graphmem.commands.app import Call, at_option, command
-from graphmem.commands.plain import as_json
-
-if TYPE_CHECKING:
-    from graphmem.core.recalled import Brief, Recalled
+from graphmem.commands.plain import as_json, printable
+from graphmem.core.recalled import ALWAYS_ON_BUDGET, CONTEXT_BUDGET, RECALL_BUDGET
 
 _BUDGET = click.IntRange(min=0)
 
 
-def _print(call: Call, result: "Recalled | Brief", budget: int) -> None:
-    if call.wants_json:
-        click.echo(as_json(result))
-    else:
-        click.echo(result.text, nl=0 < len(result.text) < budget)
+def _print_within(text: str, budget: int) -> None:
+    """Even the last line break keeps to the budget."""
+    click.echo(text, nl=0 < len(text) < budget)
 
 
 @command()
 @click.argument("text")
 @click.option(
-    "--budget", type=_BUDGET, default=2000, metavar="CHARS", help="The most to print. Default: 2000."
+    "--budget",
+    type=_BUDGET,
+    default=RECALL_BUDGET,
+    metavar="CHARS",
+    help=f"The most characters to print. Default: {RECALL_BUDGET}.",
 )
 @at_option
 def recall(call: Call, text: str, budget: int, at: str | None) -> None:
-    """Print what memory has on a question, cited, for a prompt."""
-    _print(call, call.memory.recall(text, budget=budget, at=at), budget)
+    """Print what memory has on a question, cited, for a prompt.
+
+    It gives facts with their dates and what they replaced, the best passages and the notes that they
+    link to, or says "Nothing known". Private notes and secrets are left out.
+    """
+    recalled = call.memory.recall(text, budget=budget, at=at)
+    click.echo(as_json(recalled)) if call.wants_json else _print_within(recalled.text, budget)
 
 
 @command()
 @click.option(
-    "--budget", type=_BUDGET, default=8000, metavar="CHARS", help="The most to print. Default: 8000."
+    "--budget",
+    type=_BUDGET,
+    metavar="CHARS",
+    help=f"The most characters to print. Default: {CONTEXT_BUDGET}, or {ALWAYS_ON_BUDGET} with --into.",
 )
 @at_option
-def context(call: Call, budget: int, at: str | None) -> None:
-    """Print the catch-up brief: where things stand, for the start of a conversation."""
-    _print(call, call.memory.context(budget=budget, at=at), budget)
+@click.option(
+    "--into",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Keep the brief in a marked block of this file, such as MEMORY.md, and leave the rest alone.",
+)
+def context(call: Call, budget: int | None, at: str | None, into: Path | None) -> None:
+    """Print the catch-up brief: where things stand now.
+
+    It holds pinned notes, your own facts, open tasks, the latest summaries and daily notes, key people
+    and recent changes, trimmed by priority. Private notes and secrets are left out.
+    """
+    if budget is None:
+        budget = ALWAYS_ON_BUDGET if into else CONTEXT_BUDGET
+    brief = call.memory.context(budget=budget, at=at, into=into)
+    for warning in brief.warnings:
+        click.echo(f"Warning: {printable(warning)}", err=True)
+    if call.wants_json:
+        click.echo(as_json(brief))
+    elif into:
+        click.echo(printable(f"Updated the brief in {into}." if brief.written else f"{into} is up to date."))
+    else:
+        _print_within(brief.text, budget)

@@ -30,7 +30,7 @@ class _Section(NamedTuple):
         return f"## {self.title}{_MORE.format(others) if others else ''}"
 
 
-def brief(view: View, budget: int, at: Period | None, pinned: Sequence[str]) -> Brief:
+def brief(view: View, at: Period | None, pinned: Sequence[str], budget: int) -> Brief:
     fitting.checked_budget(budget)
     screen = Screen(view)
     facts = BriefFacts(view, screen, at)

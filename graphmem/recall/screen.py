@@ -35,6 +35,10 @@ class Screen:
         # A note named for a date must not take that date out of every other text.
         self._names = sorted((name for name in names if any(map(str.isalpha, name))), key=len, reverse=True)
 
+    @property
+    def hides_any(self) -> bool:
+        return bool(self._entities)
+
     def hides(self, entity: int | None) -> bool:
         return entity in self._entities
 
