@@ -33,6 +33,7 @@ from graphmem.core.results import (
 from graphmem.edit import claims, identity, review
 from graphmem.recall import answer, notes, overview, search, timeline
 from graphmem.recall.lookups import Lookups
+from graphmem.recall.search.meaning import Semantics
 from graphmem.settings import Settings
 from graphmem.store import conflicts, runs
 from graphmem.store.store import Run, Store
@@ -63,6 +64,7 @@ class Memory:
             None if space is None else checked_space(space),
             (lambda: to_instant(clock())) if clock else (lambda: time.time_ns() // 1000),
         )
+        self._semantics = Semantics(self._store, self.settings.embedding)
 
     def __enter__(self) -> Self:
         return self
@@ -252,6 +254,10 @@ class Memory:
         """Leave things as they are, and stop listing the conflict."""
         return self._write("conflicts dismiss", lambda run: review.settle(run, conflict, accept=False))
 
+    def embed(self, *, again: bool = False, progress: Progress = silent) -> RunResult:
+        """Embed what is new, for search by meaning. `again` first drops every stored vector."""
+        return self._write("embed", lambda run: self._semantics.embed(run, progress, again))
+
     # Reading
 
     def at(
@@ -325,8 +331,10 @@ class Memory:
         only: Literal["facts", "passages"] | None = None,
     ) -> list[Hit]:
         """Passages and facts that match, best first."""
+        period = self._period_if(at)
+        meaning = self._semantics.meaning(text, period)
         with self._store.read() as view:
-            return search.search(view, text, limit, self._period_if(at), only)
+            return search.search(view, text, limit, period, only, meaning)
 
     def recall(self, text: str, *, budget: int = RECALL_BUDGET, at: When | None = None) -> Recalled:
         """Cited facts and passages for a prompt, in at most `budget` characters; or "Nothing known"."""

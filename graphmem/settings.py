@@ -13,6 +13,7 @@ from graphmem.core.checks import checked_origin, checked_relation, checked_space
 from graphmem.core.errors import InputError
 from graphmem.core.placement import Rule
 from graphmem.models.choice import ModelSettings
+from graphmem.models.embedding import EmbeddingSettings
 
 _NUMBER = (int, float)
 _Types = Mapping[str, type | tuple[type, ...]]
@@ -23,6 +24,7 @@ _TOP: _Types = {
     "vault": dict,
     "context": dict,
     "model": dict,
+    "embedding": dict,
     "consolidate": dict,
     "rule": list,
 }
@@ -31,6 +33,7 @@ _MODEL: _Types = {
     **dict.fromkeys(("provider", "model", "base_url", "effort"), str),
     **dict.fromkeys(("input_price", "output_price"), _NUMBER),
 }
+_EMBEDDING: _Types = dict.fromkeys(("provider", "model", "base_url"), str)
 _CONSOLIDATE: _Types = {
     **dict.fromkeys(("wait_for", "concurrency", "request_size", "reply_tokens"), int),
     "max_cost": _NUMBER,
@@ -66,6 +69,9 @@ class Settings:
     """More notes for the catch-up brief, by name or path."""
     model: ModelSettings = field(default_factory=ModelSettings)
     consolidate: ConsolidateSettings = ConsolidateSettings()
+    embedding: EmbeddingSettings = field(default_factory=EmbeddingSettings)
+    file: Path | None = None
+    """The settings file that was read."""
 
     @classmethod
     def load(cls, file: str | Path | None = None, environ: Mapping[str, str] = os.environ) -> "Settings":
@@ -84,8 +90,8 @@ class Settings:
         except ValueError as error:
             raise InputError(f"{path}: {error}") from None
 
-        def from_environment(*names: str) -> dict[str, str]:
-            return {name: value for name in names if (value := environ.get(f"GRAPHMEM_{name.upper()}"))}
+        def from_environment(*names: str, prefix: str = "GRAPHMEM_") -> dict[str, str]:
+            return {name: value for name in names if (value := environ.get(f"{prefix}{name.upper()}"))}
 
         values |= from_environment("db", "tz", "space")
         if "db" in values:
@@ -93,13 +99,17 @@ class Settings:
         values["model"] = ModelSettings(
             **values.get("model", {}) | from_environment("provider", "model", "base_url")
         )
-        return cls(**values)
+        values["embedding"] = EmbeddingSettings(
+            **values.get("embedding", {}) | from_environment(*_EMBEDDING, prefix="GRAPHMEM_EMBEDDING_")
+        )
+        return cls(**values, file=path if path.exists() else None)
 
 
 def _from_toml(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     if "db" in values:
         values["db"] = folder / Path(values["db"]).expanduser()
     _checked(values.get("model", {}), _MODEL, "[model]")
+    _checked(values.get("embedding", {}), _EMBEDDING, "[embedding]")
     consolidate = _checked(values.get("consolidate", {}), _CONSOLIDATE, "[consolidate]")
     if small := next((name for name, value in consolidate.items() if not value > 0), None):
         raise InputError(f'"{small}" in [consolidate] must be above zero')

@@ -27,8 +27,8 @@ def report(call: Call, result: "RunResult", lead: Callable[["Terminal"], None] |
             lead(out)
         _show_changes(out, result)
 
-    _sum_up("Skipped", result.skipped)
-    _sum_up("Warning", result.warnings)
+    sum_up("Skipped", result.skipped)
+    sum_up("Warning", result.warnings)
     call.answer(result, show)
     for failure in result.failed:
         click.echo(printable(f"Error: {failure.where}: {failure.why}", keep_lines=True), err=True)
@@ -36,7 +36,7 @@ def report(call: Call, result: "RunResult", lead: Callable[["Terminal"], None] |
         raise click.exceptions.Exit(1)
 
 
-def _sum_up(title: str, skips: Sequence["Skip"]) -> None:
+def sum_up(title: str, skips: Sequence["Skip"]) -> None:
     places: dict[str, list[str]] = {}
     for skip in skips:
         places.setdefault(skip.why, []).append(skip.where)

@@ -1,177 +1,86 @@
 """Words as the search index keeps them. The same steps prepare text and queries.
 
-SQLite's own tokenizer folds case and stems English. Ukrainian and Russian endings are cut here, and
+SQLite's own tokenizer folds case and stems English. Ukrainian and Russian are stemmed here, and
 Chinese, which has no spaces, is indexed a character at a time and searched in pairs.
 """
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+import Stemmer
+
+from graphmem.core.common_words import CHINESE_STOP_WORDS, STOP_WORDS
+
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _CJK_RUN = re.compile(f"[{_CJK}]+")
+_CJK_STOP_WORD = re.compile("|".join(sorted(CHINESE_STOP_WORDS, key=len, reverse=True)))
 _CYRILLIC_WORD = re.compile("[а-яёіїєґ]+(?:['’ʼ][а-яёіїєґ]+)*", re.I)
-_QUERY_WORD = re.compile(f"[{_CJK}]+|[^\\W_{_CJK}]+")
-_SAME_LETTERS = str.maketrans("ёіїєґыэй", "еииегиеи", "'’ʼьъ")
-_ENDING = re.compile(
-    "(?<=...)(?:(?:[аиеяу]л[аио]?|[аиеяу][тв]|[аиеяу]ти|[аяу]?[еию]?(?:т|ш|мо|те))(?:с[яа]?)?|"
-    "[ая]ми|ого|его|ому|ему|ими|ови|еви|[аяи]х|[аяоеи]м|[оеи]в|[аяиоеую]{1,2})$"
+_WORD = re.compile(f"[{_CJK}]+|(?:[^\\W_{_CJK}]|[\u0300-\u036f]|(?<=[а-яіїєґ])['’ʼ](?=[яюєї]))+", re.I)
+_STRESS = re.compile("(?<=[аеєиіїоуыэюя])\u0301", re.I)
+
+# One stemmer serves both languages, since a short message does not say which it is in.
+_AS_RUSSIAN = str.maketrans("іїєґё", "ииеге", "'’ʼ")
+_SAME_LETTERS = str.maketrans("ыэй", "иеи", "ьъ")
+_UKRAINIAN_ENDING = re.compile(
+    "(?<=...)(?:(?:[ую]ва|[аияу])(?:ти|в)|[ую]вал[аио]|[аяую]?(?:[еи](?:мо|ш)|[уюяаеи]ть)|[аяую]е|[ое]ви|ои)"
+    "(?:ся|сь)?$"
 )
-_STOP_WORDS = frozenset(
-    [
-        "a",
-        "about",
-        "am",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "be",
-        "been",
-        "by",
-        "can",
-        "could",
-        "did",
-        "do",
-        "does",
-        "for",
-        "from",
-        "had",
-        "has",
-        "have",
-        "he",
-        "her",
-        "him",
-        "his",
-        "how",
-        "i",
-        "if",
-        "in",
-        "is",
-        "it",
-        "its",
-        "me",
-        "my",
-        "of",
-        "on",
-        "or",
-        "our",
-        "s",
-        "she",
-        "so",
-        "t",
-        "that",
-        "the",
-        "their",
-        "them",
-        "they",
-        "this",
-        "to",
-        "us",
-        "was",
-        "we",
-        "were",
-        "what",
-        "when",
-        "where",
-        "which",
-        "who",
-        "whom",
-        "why",
-        "will",
-        "with",
-        "would",
-        "you",
-        "your",
-        "а",
-        "але",
-        "був",
-        "була",
-        "в",
-        "він",
-        "вона",
-        "вони",
-        "де",
-        "до",
-        "з",
-        "за",
-        "зі",
-        "і",
-        "й",
-        "коли",
-        "ми",
-        "мене",
-        "мені",
-        "на",
-        "не",
-        "про",
-        "та",
-        "ти",
-        "у",
-        "хто",
-        "це",
-        "чи",
-        "що",
-        "я",
-        "як",
-        "який",
-        "был",
-        "была",
-        "где",
-        "и",
-        "из",
-        "как",
-        "какой",
-        "когда",
-        "кто",
-        "мне",
-        "мы",
-        "о",
-        "он",
-        "она",
-        "они",
-        "с",
-        "со",
-        "ты",
-        "что",
-        "это",
-        "什么",
-        "哪里",
-        "怎么",
-        "是谁",
-        "的",
-        "了",
-        "是",
-        "在",
-        "吗",
-        "呢",
-    ]
-)
-_MOST_TERMS = 64
+_ALTERNATIONS = [
+    (re.compile(old), new)
+    for old, new in (
+        ("(?<=...)(?:[ое]в|[аиеоуяю]+)$", ""),  # Львова, Львів
+        ("(?<=..[^аеиоуяю])[ое](?=[кц]$)", ""),  # будинок, будинку
+        ("(?<=...)ц$", "к"),  # книжці, книжка
+        ("(?<=...)ист$", "ост"),  # радість, радості
+    )
+]
+_LONGEST_WORD = 64
+_MOST_SOUGHT = 64
 
 
 @lru_cache(maxsize=200_000)
-def _stem(word: str) -> str:
-    return _ENDING.sub("", word.lower().translate(_SAME_LETTERS), count=1)
+def stem(word: str) -> str:
+    """A Cyrillic word without its ending: Snowball's Russian, and the Ukrainian endings that it lacks."""
+    word = re.sub("їв$", "єва", word.lower()).translate(_AS_RUSSIAN)  # Київ, Києва
+    cut, endings = _UKRAINIAN_ENDING.subn("", word, count=1)
+    if not endings:
+        cut = Stemmer.Stemmer("russian", 0).stemWord(word)  # one of its own, as threads cannot share it
+    for old, new in _ALTERNATIONS if len(cut) <= _LONGEST_WORD else ():
+        cut = old.sub(new, cut)
+    return cut.translate(_SAME_LETTERS) or word
+
+
+def normalized(text: str) -> str:
+    return text if text.isascii() else _STRESS.sub("", unicodedata.normalize("NFKC", text))
 
 
 def indexed(text: str) -> str:
     if text.isascii():
         return text
-    text = _CYRILLIC_WORD.sub(lambda word: _stem(word[0]), unicodedata.normalize("NFKC", text))
+    text = _CYRILLIC_WORD.sub(lambda word: stem(word[0]), normalized(text))
     return _CJK_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
 
 
-def query_terms(text: str) -> list[str]:
-    """The phrases to look for. Common words are dropped unless there is nothing else."""
-    terms: list[str] = []
-    plain = re.sub("(?<=[а-яёіїєґ])['’ʼ]", "", unicodedata.normalize("NFKC", text).lower())
-    for word in _QUERY_WORD.findall(plain):
-        terms += [a + b for a, b in pairwise(word)] if len(word) > 1 and _CJK_RUN.match(word) else [word]
-    telling = [term for term in terms if term not in _STOP_WORDS] or terms
-    return list(dict.fromkeys(filter(None, (indexed(term).strip() for term in telling))))[:_MOST_TERMS]
+def is_unspaced(word: str) -> bool:
+    return _CJK_RUN.match(word) is not None
+
+
+def all_words(text: str) -> list[str]:
+    """The words of a normalized text as they are written, and each run of Chinese whole."""
+    return _WORD.findall(text)
+
+
+def telling_words(text: str) -> Iterator[str]:
+    """The same without the commonest words, and with Chinese in overlapping pairs."""
+    for word in all_words(text):
+        if is_unspaced(word):
+            for piece in filter(None, _CJK_STOP_WORD.split(word)):
+                yield from map("".join, pairwise(piece)) if len(piece) > 1 else piece
+        elif word.lower() not in STOP_WORDS:
+            yield word
 
 
 def excerpt(text: str, query: str, length: int = 240) -> str:
@@ -180,7 +89,8 @@ def excerpt(text: str, query: str, length: int = 240) -> str:
     if len(text) <= length:
         return text
     # SQLite stems English, so a word's beginning stands in for its stem here.
-    terms = [term[:5] for term in query_terms(query)]
+    words = list(dict.fromkeys(telling_words(normalized(query).lower())))[:_MOST_SOUGHT]
+    terms = [indexed(word).strip()[:5] for word in words]
 
     def matches(start: int) -> int:
         window = indexed(text[start + length // 8 * bool(start) : start + length]).lower()

@@ -58,7 +58,7 @@ def connect(settings: ModelSettings, environ: Mapping[str, str] = os.environ) ->
     if provider == "openai" and not (url and settings.model):
         missing = "GRAPHMEM_MODEL" if url else "GRAPHMEM_BASE_URL"
         raise NoModelError(f"no model is set up: {missing} is missing. {SETUP_HELP}")
-    key_variable, key = find_key(provider, _host(url or ANTHROPIC_URL), environ)
+    key_variable, key = find_key(provider, host_of(url or ANTHROPIC_URL), environ)
     # A server of one's own needs no key, but an address alone does not say which API it speaks.
     if provider == "anthropic" and not key and not (settings.provider and settings.base_url):
         raise NoModelError(f"no model is set up. {SETUP_HELP}")
@@ -95,7 +95,7 @@ def find_key(provider: str, host: str, environ: Mapping[str, str]) -> tuple[str,
     return variables[0], ""
 
 
-def _host(url: str) -> str:
+def host_of(url: str) -> str:
     # The address stays out of the message: it may hold a password, or be a key set in the wrong variable.
     problem = ModelError("the model's base URL is unreadable; write it like http://localhost:11434/v1")
     try:

@@ -54,7 +54,7 @@ class OpenAIProvider:
         self._dialect = _Dialect()
         self._client = openai.OpenAI(
             api_key=endpoint.client_key,
-            base_url=_api_root(endpoint.url),
+            base_url=api_root(endpoint.url),
             timeout=endpoint.timeout,
             max_retries=0,
         )
@@ -119,7 +119,7 @@ class OpenAIProvider:
         return Reply(request.custom_id, outcome, "", usage, self._endpoint.clean(detail))
 
 
-def _api_root(url: str) -> str:
+def api_root(url: str) -> str:
     url = url.rstrip("/")
     if url.endswith("/chat/completions"):
         return url.removesuffix("/chat/completions")

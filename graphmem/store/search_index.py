@@ -1,13 +1,20 @@
-"""The full-text indexes of passages and claims. They hold no text of their own."""
+"""The full-text indexes of passages, claims and names. They hold no text of their own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Literal
 
-from graphmem.core.dates import FOREVER, Period
+from graphmem.core.matching import word_keys
+from graphmem.core.name_keys import keys_of_name
+from graphmem.core.names import note_title
 from graphmem.core.search_terms import indexed
+from graphmem.core.transliteration import romanizations
 from graphmem.core.vocabulary import LINK_RELATIONS
 from graphmem.store.database import Database, as_list
-from graphmem.store.scope import believed, passage_during, visible
+from graphmem.store.scope import visible
 from graphmem.store.view import View
+
+Indexed = Literal["passage", "claim"]
 
 _PASSAGES = """
     SELECT p.id, p.text, coalesce(p.speaker, ''), coalesce(p.heading, ''), coalesce((
@@ -20,15 +27,16 @@ _CLAIMS = """
     SELECT id, subject_text || ' ' || relation || ' ' || object_text, coalesce(quote, '') FROM claim
     WHERE id > ? AND NOT is_end AND relation NOT IN (SELECT value FROM json_each(?))
 """
+_NAMES = "SELECT id, kind, text FROM name WHERE id > ? AND kind IN ('title', 'path', 'alias')"
 
 
-def add_rows_after(database: Database, passage: int, claim: int) -> None:
-    """Index the passages and claims with greater ids. In one go, as FTS5 flushes between other writes."""
+def add_rows_after(database: Database, passage: int, claim: int, name: int) -> None:
+    """Index the rows with greater ids. In one go, as FTS5 flushes between other writes."""
     database.execute_many(
         "INSERT INTO passage_search (rowid, text, context) VALUES (?, ?, ?)",
         (
-            (row, indexed(text), indexed(" ".join(context)))
-            for row, text, *context in database.execute(_PASSAGES, [passage])
+            (row, indexed(text), indexed(f"{_also_in_latin(speaker)} {heading} {title}"))
+            for row, text, speaker, heading, title in database.execute(_PASSAGES, [passage])
         ),
     )
     database.execute_many(
@@ -38,42 +46,66 @@ def add_rows_after(database: Database, passage: int, claim: int) -> None:
             for row, statement, quote in database.execute(_CLAIMS, [claim, as_list(LINK_RELATIONS)])
         ),
     )
-
-
-def _any_of(terms: Sequence[str]) -> str:
-    """Each term is quoted, so nothing in a query is read as FTS5 syntax."""
-    return " OR ".join('"{}"'.format(term.replace('"', '""')) for term in terms)
-
-
-_MATCHING_PASSAGES = f"""
-    SELECT p.id, -bm25(passage_search) AS score
-    FROM passage_search CROSS JOIN passage p ON p.id = passage_search.rowid
-    WHERE passage_search MATCH :words AND {visible("p")} AND {passage_during("p")}
-    ORDER BY score DESC, p.id LIMIT :limit
-"""
-
-
-def matching_passages(
-    view: View, terms: Sequence[str], during: Period | None, limit: int
-) -> list[tuple[int, float]]:
-    """Ids and scores, best first, of the passages that are there now, or were during a period."""
-    first, last = (during.start, during.last) if during else (FOREVER, FOREVER)
-    return view.query(
-        _MATCHING_PASSAGES, words=_any_of(terms), first=first, last=last, limit=limit
-    ).fetchall()
-
-
-_MATCHING_FACTS = f"""
-    WITH found AS MATERIALIZED (
-        SELECT rowid AS claim_id, -bm25(claim_search, 1, 0.5) AS score
-        FROM claim_search WHERE claim_search MATCH :words
+    database.execute_many(
+        "INSERT INTO name_search (rowid, keys) VALUES (?, ?)",
+        (
+            (row, keys_of_name(note_title(text) if kind == "path" else text))
+            for row, kind, text in database.execute(_NAMES, [name])
+        ),
     )
-    SELECT f.id, max(score) AS best
-    FROM found CROSS JOIN support s USING (claim_id) CROSS JOIN fact f ON f.id = s.fact_id
-    WHERE s.holds AND {believed("s")} AND {visible("f")}
-    GROUP BY f.id ORDER BY best DESC, f.id DESC LIMIT :limit
+
+
+@lru_cache(maxsize=1024)
+def _also_in_latin(speaker: str) -> str:
+    if speaker.isascii():
+        return speaker
+    return " ".join(
+        [speaker, *(latin for word in word_keys(speaker) for latin in sorted(romanizations(word)))]
+    )
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """Each phrase is quoted, so nothing in a query is read as FTS5 syntax."""
+    return " OR ".join('"{}"'.format(indexed(phrase).replace('"', '""')) for phrase in phrases)
+
+
+def size(view: View) -> int:
+    """About how many passages and claims are indexed, without counting them."""
+    last = "SELECT coalesce(max(id), 0) FROM"
+    # A note's claims repeat its text, and most of them are links, which are not indexed.
+    return int(view.database.scalar(f"SELECT max(({last} passage), ({last} claim) / 2, 1)"))
+
+
+def count_matches(view: View, table: Indexed, phrases: Sequence[str]) -> int:
+    sql = f"SELECT count(*) FROM {table}_search WHERE {table}_search MATCH ?"
+    return int(view.database.scalar(sql, [any_of(phrases)]))
+
+
+# A column's weight multiplies its count of matches: at 2, a repeat adds half of what it does by default.
+COLUMN_WEIGHTS = {"passage": "2, 2", "claim": "2, 1"}
+
+
+def strengths(view: View, table: Indexed, phrase: str, rows: Sequence[int]) -> dict[int, float]:
+    """How strongly each of some rows has a phrase: BM25 without its idf, from 0 to 1.
+
+    FTS5 gives any word in half of the rows an idf of nothing, which is most words of a young store, and
+    two indexes would disagree on it. Dividing by the score for endless repeats takes it out.
+    """
+    index = f"{table}_search"
+    sql = f"""
+        SELECT rowid, bm25({index}, {COLUMN_WEIGHTS[table]}) / bm25({index}, 1e9, 1e9) FROM {index}
+        WHERE {index} MATCH ? AND +rowid IN (SELECT value FROM json_each(?))
+    """
+    return dict(view.database.execute(sql, [any_of([phrase]), as_list(rows)])) if rows else {}
+
+
+_NAMED_LIKE = f"""
+    SELECT n.entity_id FROM name_search CROSS JOIN name n ON n.id = name_search.rowid
+    WHERE name_search MATCH :keys AND {visible("n")} ORDER BY bm25(name_search) LIMIT :limit
 """
 
 
-def matching_facts(view: View, terms: Sequence[str], limit: int) -> list[tuple[int, float]]:
-    return view.query(_MATCHING_FACTS, words=_any_of(terms), limit=limit).fetchall()
+def entities_named_like(view: View, keys: Sequence[str], limit: int) -> set[int]:
+    """The entities whose names, present or past, are most nearly made of these keys."""
+    rows = view.query(_NAMED_LIKE, keys=any_of(keys), limit=limit) if keys else ()
+    return {entity for (entity,) in rows}

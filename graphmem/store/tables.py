@@ -95,11 +95,13 @@ class Passage(LedgerRow, table=True):
     __table_args__ = (
         _index_where_set("passage", "note_id"),
         _index_where_set("passage", "message_key"),
+        Index("ix_passage_said_at", "said_at"),
         Index("ix_passage_imported_at", "said_at", sqlite_where=text("message_key IS NOT NULL")),
         Index(
             "ix_passage_conversation",
             "source_id",
             "conversation",
+            "said_at",
             sqlite_where=text("conversation IS NOT NULL"),
         ),
         _IDS_NEVER_REUSED,
@@ -258,6 +260,21 @@ class Twin(LedgerRow, table=True):
     digest: int
     replaced_id: int | None = _optional_key("passage.id")
     """The other one's passage, if it was stored and has made way. Its claims still count."""
+
+
+class Vector(Table, table=True):
+    """What one model makes of a passage or a claim. Like the search indexes, it can be built again."""
+
+    __table_args__ = (Index("ix_vector_row", "model", "kind", "row_id", unique=True), _IDS_NEVER_REUSED)
+
+    model: str
+    kind: str
+    """`passage` or `claim`."""
+    row_id: int
+    pieces: int
+    """A long text is embedded a piece at a time."""
+    numbers: bytes
+    """The pieces' unit vectors, as little-endian 16-bit floats."""
 
 
 class DerivedRow(Table):

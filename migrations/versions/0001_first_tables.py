@@ -18,7 +18,7 @@ LEDGER = (
     "reading",
     "twin",
 )
-SEARCH = {"passage_search": "text, context", "claim_search": "statement, quote"}
+SEARCH = {"passage_search": "text, context", "claim_search": "statement, quote", "name_search": "keys"}
 
 
 def upgrade() -> None:
@@ -93,6 +93,18 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_table(
+        "vector",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("row_id", sa.Integer(), nullable=False),
+        sa.Column("pieces", sa.Integer(), nullable=False),
+        sa.Column("numbers", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_vector_row", "vector", ["model", "kind", "row_id"], unique=True)
     op.create_table(
         "cursor",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -227,7 +239,7 @@ def create_tables() -> None:
     op.create_index(
         "ix_passage_conversation",
         "passage",
-        ["source_id", "conversation"],
+        ["source_id", "conversation", "said_at"],
         sqlite_where=sa.text("conversation IS NOT NULL"),
     )
     op.create_index("ix_passage_digest", "passage", ["digest"])
@@ -238,6 +250,7 @@ def create_tables() -> None:
         "ix_passage_message_key", "passage", ["message_key"], sqlite_where=sa.text("message_key IS NOT NULL")
     )
     op.create_index("ix_passage_note_id", "passage", ["note_id"], sqlite_where=sa.text("note_id IS NOT NULL"))
+    op.create_index("ix_passage_said_at", "passage", ["said_at"])
     op.create_table(
         "relation",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -1,0 +1,66 @@
+"""Embeddings from any server that speaks OpenAI's API."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import httpx2
+import openai
+
+from graphmem.core.errors import InputError, ModelError
+from graphmem.core.masking import mask
+from graphmem.models.choice import find_key, host_of
+from graphmem.models.endpoint import Endpoint
+from graphmem.models.failures import CallError
+from graphmem.models.openai_api import api_root
+
+_SECONDS_FOR_A_QUESTION = 5.0
+
+
+class EndpointEmbedder:
+    def __init__(self, url: str, model: str, patient: bool, environ: Mapping[str, str]) -> None:
+        key_variable, key = find_key("openai", host_of(url), environ)
+        self._endpoint = Endpoint(url, key, key_variable)
+        self._model, self._patient = model, patient
+        self._client = openai.OpenAI(
+            api_key=self._endpoint.client_key,
+            base_url=api_root(url.rstrip("/").removesuffix("/embeddings")),
+            timeout=self._endpoint.timeout if patient else _SECONDS_FOR_A_QUESTION,
+            max_retries=0,
+        )
+
+    def embed(self, texts: Sequence[str]) -> Sequence[Sequence[float]]:
+        masked = [mask(text) for text in texts]
+
+        def send() -> list[list[float]]:
+            try:
+                answer = self._client.embeddings.with_raw_response.create(
+                    model=self._model, input=masked, encoding_format="float"
+                )
+                return _vectors(answer.http_response.json(), len(texts))
+            except (openai.OpenAIError, httpx2.HTTPError, json.JSONDecodeError) as error:
+                raise CallError.from_exception(error) from None
+
+        try:
+            return self._endpoint.call(send, openai.OpenAIError) if self._patient else send()
+        except CallError as failure:
+            if failure.too_long or failure.bad_request:
+                raise InputError(self._endpoint.describe(failure)) from None
+            # The endpoint's advice names the chat model's variables.
+            advice = str(self._endpoint.error(failure)).replace("GRAPHMEM_", "GRAPHMEM_EMBEDDING_")
+            raise ModelError(advice) from None
+
+
+def _vectors(answer: Any, count: int) -> list[list[float]]:
+    try:
+        items = sorted(answer["data"], key=lambda item: item.get("index", 0))
+        vectors = [[float(number) for number in item["embedding"]] for item in items]
+    except (TypeError, KeyError, ValueError, AttributeError):
+        vectors = []
+    is_sound = len({len(vector) for vector in vectors}) == 1 and all(
+        vector and math.isfinite(sum(vector)) for vector in vectors
+    )
+    if len(vectors) != count or not is_sound:
+        raise CallError(200, "the answer is not one embedding for each text")
+    return vectors

@@ -1,0 +1,168 @@
+"""Ranking facts, and the hop from one fact to the next."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from graphmem.core.dates import Period, moment
+from graphmem.core.vocabulary import LINK_RELATIONS
+from graphmem.recall.search import evidence
+from graphmem.recall.search.evidence import PLAIN_MATCH, Closeness, Ranked, Strengths
+from graphmem.recall.search.question import Question
+from graphmem.store import candidates
+from graphmem.store.candidates import FactRow
+from graphmem.store.facts import FactFilter, edges
+from graphmem.store.view import View
+
+HOP = 0.6
+"""The share of a fact's words that passes to what is said of the entity at its other end."""
+_UNTIMELY = 0.5
+"""The share of its score that is left to a fact that is retired, or not yet true."""
+_OF_NAMED = 1.2
+_ON_DATE = 0.3
+_MOST_BRIDGES = 8
+_MOST_LINKS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Bridge:
+    """A way from what the question names or describes to another entity."""
+
+    entity: int
+    strengths: Strengths
+    is_described: bool
+    """The question has a word of it besides names, as in "Olena's sister"."""
+    fact: int | None = None
+
+    def credit(self, question: Question, own: Strengths) -> float:
+        """How far its words count as answered by a text about its entity; 0 if it is no way there."""
+        asked = {place for place, term in enumerate(question.terms) if term.role == "asked"}
+        if self.is_described:
+            return 1.0
+        # An asked word that the text lacks may be what the question calls this step: "employer".
+        return 0.5 if asked - own.keys() and asked & own.keys() else 0.0
+
+
+class FactSearch:
+    def __init__(
+        self, view: View, question: Question, at: Period | None, closeness: Closeness, breadth: int
+    ) -> None:
+        self._view, self._question, self._closeness = view, question, closeness
+        self._root = view.names.merged.root
+        self._dated = question.date.periods[0] if question.date and question.is_about_then else None
+        self._period = self._dated or at or moment(view.now)
+        self._facts: dict[int, FactRow] = {}
+        self._strengths: dict[int, Strengths] = {}
+        self._claims: dict[int, list[int]] = {}
+
+        found = candidates.facts_matching(view, question.phrases("claim"), breadth)
+        found |= candidates.facts_held_by(view, closeness.nearest) if closeness.nearest else {}
+        found |= self._touching(question.entities, breadth)
+        if self._dated and all(term.role == "aside" for term in question.terms):
+            found |= candidates.stated_facts(view, FactFilter(changed_during=self._dated), breadth)
+        self._take(found)
+        self.bridges = list(islice(self._stated_bridges(), _MOST_BRIDGES))
+        self._take(self._touching({bridge.entity for bridge in self.bridges}, breadth))
+
+    def _members(self, entities: set[int]) -> list[int]:
+        return [member for entity in entities for member in self._view.names.merged.members(entity)]
+
+    def _touching(self, entities: set[int], limit: int) -> dict[int, FactRow]:
+        wanted = FactFilter(during=self._period, touching=self._members(entities))
+        return candidates.stated_facts(self._view, wanted, limit) if entities else {}
+
+    def _ends(self, fact: FactRow) -> set[int]:
+        return {self._root(end) for end in (fact.subject_id, fact.object_id) if end}
+
+    def _naming(self, entities: set[int]) -> Strengths:
+        terms = enumerate(self._question.terms)
+        return {place: PLAIN_MATCH for place, term in terms if term.entities & entities}
+
+    def _take(self, found: dict[int, FactRow]) -> None:
+        for claim, strengths in evidence.find_strengths(
+            self._view, "claim", self._question, [*found]
+        ).items():
+            fact = self._facts.setdefault(found[claim].id, found[claim])
+            known = self._strengths.get(fact.id) or self._naming(self._ends(fact))
+            self._strengths[fact.id] = evidence.strongest([(known, 1), (strengths, 1)])
+            self._claims.setdefault(fact.id, []).append(claim)
+
+    def _is_timely(self, fact: FactRow) -> bool:
+        if self._view.rules.kind(fact.relation) == "event" and not self._dated:
+            return fact.valid_from <= self._period.last
+        return fact.is_true_in(self._period)
+
+    def _is_asked(self, strengths: Strengths) -> bool:
+        return any(self._question.terms[place].role == "asked" for place in strengths)
+
+    def _stated_bridges(self) -> Iterator[Bridge]:
+        """From the best facts first. A question that is only a name asks for no hop."""
+        if not any(term.role == "asked" for term in self._question.terms):
+            return
+        for fact in sorted(
+            self._facts.values(), key=lambda fact: -self._worth(fact, self._strengths[fact.id])
+        ):
+            strengths = self._strengths[fact.id]
+            if strengths and self._is_timely(fact):
+                for entity in sorted(self._ends(fact) - self._question.entities):
+                    yield Bridge(entity, strengths, self._is_asked(strengths), fact.id)
+
+    def links(self) -> list[Bridge]:
+        """To the notes that link to a named entity, or that it links to."""
+        named = self._question.entities
+        wanted = FactFilter(during=self._period, touching=self._members(named), relations=[*LINK_RELATIONS])
+        pairs = (
+            {self._root(subject), self._root(target)}
+            for _, subject, _, target in (islice(edges(self._view, wanted), _MOST_LINKS) if named else ())
+        )
+        return [Bridge(entity, self._naming(ends), False) for ends in pairs for entity in ends - named]
+
+    def _close(self, fact: FactRow, to: Mapping[int, float]) -> float:
+        return max(to.get(claim, 0) for claim in self._claims[fact.id])
+
+    def _worth(self, fact: FactRow, strengths: Strengths) -> float:
+        question = self._question
+        extra = evidence.MEANING * self._close(fact, self._closeness.whole)
+        extra += _ON_DATE if self._changed_on_date(fact) else 0
+        score = evidence.worth(question, strengths) + extra * evidence.full_worth(question)
+        return score * (_OF_NAMED if self._ends(fact) & question.entities else 1)
+
+    def _changed_on_date(self, fact: FactRow) -> bool:
+        day = self._dated
+        return day is not None and any(day.start <= at <= day.last for at in (fact.valid_from, fact.valid_to))
+
+    def ranked(self) -> list[Ranked]:
+        question = self._question
+        strengths = dict(self._strengths)
+        answered = {fact: evidence.present(own) for fact, own in strengths.items()}
+        for fact in self._facts.values():
+            own, ends = self._strengths[fact.id], self._ends(fact)
+            for bridge in self.bridges:
+                if bridge.entity not in ends or bridge.fact in (None, fact.id):
+                    continue
+                if credit := bridge.credit(question, own):
+                    # The step that leads to an answer is half of that answer, so the words pass both ways.
+                    for taker, given in ((fact.id, bridge.strengths), (bridge.fact, own)):
+                        strengths[taker] = evidence.strongest([(strengths[taker], 1), (given, HOP)])
+                    if own.keys() - bridge.strengths.keys():
+                        both = [(answered[fact.id], 1), (evidence.present(bridge.strengths), credit)]
+                        answered[fact.id] = evidence.strongest(both)
+
+        scores = {fact.id: self._worth(fact, strengths[fact.id]) for fact in self._facts.values()}
+        # Whatever finds an old value is at least as good a way to the one that replaced it.
+        retired: dict[tuple[str, int, str], float] = {}
+        for fact in self._facts.values():
+            if not self._is_timely(fact):
+                key = fact.space, fact.subject_id, fact.relation
+                retired[key] = max(scores[fact.id], retired.get(key, 0))
+        ranked = []
+        for fact in self._facts.values():
+            score = scores[fact.id]
+            if not self._is_timely(fact):
+                score *= _UNTIMELY
+            elif self._view.rules.kind(fact.relation) == "one":
+                score = max(score, retired.get((fact.space, fact.subject_id, fact.relation), 0))
+            close = self._close(fact, self._closeness.asked)
+            covered = evidence.coverage(question, answered[fact.id], close, self._changed_on_date(fact))
+            ranked.append(Ranked(fact.id, score, covered, self._root(fact.subject_id)))
+        return ranked

@@ -1,0 +1,176 @@
+"""Search by meaning: embedding what the store holds, and comparing a question with it."""
+
+import logging
+import re
+import textwrap
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+from typing import TYPE_CHECKING
+
+from graphmem.core.dates import SECOND, Instant, Period
+from graphmem.core.errors import InputError, ModelError
+from graphmem.core.masking import mask
+from graphmem.core.progress import Progress
+from graphmem.core.statements import Skip
+from graphmem.models import embedding
+from graphmem.recall.search.evidence import CANDIDATES, Closeness
+from graphmem.recall.search.question import read_question
+from graphmem.store import vectors
+from graphmem.store.search_index import Indexed
+from graphmem.store.store import Run, Store
+from graphmem.store.view import View
+
+if TYPE_CHECKING:
+    from graphmem.recall.search.matrix import Matrix
+
+_KINDS: tuple[Indexed, ...] = ("claim", "passage")
+_PIECE = 200
+"""Characters to a vector, about two sentences: a longer text's vector blurs what it says in passing."""
+_MOST_PIECES = 64
+_ROWS_TO_A_COMMIT = 32
+_PIECES_TO_A_CALL = 64
+_NEAR_ENOUGH = 0.15
+"""The least closeness that makes a row a candidate without a word in common."""
+_REST_AFTER_FAILURE = 60 * SECOND
+_SENTENCE = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
+
+_log = logging.getLogger("graphmem")
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    """How close the stored rows are to one question."""
+
+    claims: Closeness = Closeness()
+    passages: Closeness = Closeness()
+
+
+BY_WORDS = Meaning()
+
+
+def pieces(text: str) -> list[str]:
+    """Whole sentences, a few at a time."""
+    found = [""]
+    for sentence in _SENTENCE.split(text[: _MOST_PIECES * _PIECE]):
+        for part in textwrap.wrap(sentence, 2 * _PIECE):
+            if found[-1] and len(found[-1]) + len(part) > _PIECE:
+                found.append("")
+            found[-1] = f"{found[-1]} {part}".lstrip()
+    return [piece or "-" for piece in found]
+
+
+class Semantics:
+    """One model's vectors in one store. No transaction is ever open while the model works."""
+
+    def __init__(self, store: Store, settings: embedding.EmbeddingSettings) -> None:
+        self._store, self._settings = store, settings
+        self._lock = threading.Lock()
+        self._embedder: embedding.Embedder | None = None
+        self._failed_at: Instant | None = None
+        self._matrices: dict[Indexed, Matrix] = {}
+        self._loaded_to = 0
+
+    def embed(self, run: Run, progress: Progress, again: bool) -> None:
+        """Give a vector to each current passage and claim that has none."""
+        settings = self._settings
+        waiting = [vectors.Unembedded(settings.key, kind, not settings.is_remote) for kind in _KINDS]
+        self._store.database()  # a missing store is reported before a model is fetched
+        embedder = embedding.connect(settings, patient=True)
+        size = 2 * len(self._vectors(embedder, ["graphmem"])[0])
+        with run.write(create=False) as ledger:
+            if again:
+                vectors.drop_vectors(ledger.view.database)
+            self._check_size(ledger.view, size)
+            total = sum(rows.total(ledger.view) for rows in waiting)
+        done = 0
+        for rows in waiting:
+            after = 0
+            while True:
+                progress("Embedding", done, total)
+                with self._store.read() as view:
+                    texts = rows.texts(view, after, _ROWS_TO_A_COMMIT)
+                if not texts:
+                    break
+                made = self._embedded(embedder, rows.kind, texts, run.result.skipped)
+                with run.write(create=False) as ledger:
+                    vectors.add_vectors(ledger.view.database, settings.key, rows.kind, made)
+                run.result.claims += len(made) * (rows.kind == "claim")
+                run.result.passages += len(made) * (rows.kind == "passage")
+                after, done = max(texts), done + len(texts)
+        self._failed_at = None
+
+    def _embedded(
+        self, embedder: embedding.Embedder, kind: Indexed, texts: dict[int, str], skipped: list[Skip]
+    ) -> list[vectors.StoredVector]:
+        from graphmem.recall.search.matrix import packed
+
+        # Masked whole, since a secret may be cut in two or parted from its label.
+        cut = {row: pieces(mask(text) if self._settings.is_remote else text) for row, text in texts.items()}
+        distinct = list(dict.fromkeys(piece for parts in cut.values() for piece in parts))
+        made: dict[str, Sequence[float]] = {}
+        try:
+            for start in range(0, len(distinct), _PIECES_TO_A_CALL):
+                batch = distinct[start : start + _PIECES_TO_A_CALL]
+                made.update(zip(batch, embedder.embed(batch), strict=True))
+        except InputError as refusal:
+            if len(texts) > 1:
+                alone = (self._embedded(embedder, kind, {row: texts[row]}, skipped) for row in texts)
+                return [vector for found in alone for vector in found]
+            skipped.append(Skip(f"{kind} {min(texts)}", f"the embedding model refused it ({refusal})"))
+            return []
+        return [
+            vectors.StoredVector(row, len(parts), packed([made[piece] for piece in parts]))
+            for row, parts in cut.items()
+        ]
+
+    @staticmethod
+    def _vectors(embedder: embedding.Embedder, texts: list[str]) -> Sequence[Sequence[float]]:
+        try:
+            return embedder.embed(texts)
+        except InputError as refusal:
+            raise ModelError(f"the embedding model refuses plain text ({refusal})") from None
+
+    def _check_size(self, view: View, size: int) -> None:
+        if vectors.vector_size(view, self._settings.key) not in (None, size):
+            raise ModelError(
+                "the embedding model is not the one that made the vectors; run `graphmem embed --again`"
+            )
+
+    def meaning(self, text: str, at: Period | None) -> Meaning:
+        """Nothing if there are no vectors, or, with a warning, if the question cannot be embedded."""
+        with self._store.read() as view:
+            resting = self._failed_at is not None and view.now < self._failed_at + _REST_AFTER_FAILURE
+            if resting or not text.strip() or vectors.vector_size(view, self._settings.key) is None:
+                return BY_WORDS
+            text = mask(text) if self._settings.is_remote else text
+            question = read_question(view, text, at)
+        with self._lock:
+            try:
+                self._embedder = self._embedder or embedding.connect(self._settings, patient=False)
+                whole, asked = self._vectors(self._embedder, [question.text, question.without_names() or "-"])
+                self._load(len(whole))
+            except ModelError as error:
+                self._failed_at = view.now
+                _log.warning("Searching by words alone: %s", error)
+                return BY_WORDS
+            return Meaning(*(_closeness(self._matrices[kind], whole, asked) for kind in _KINDS))
+
+    def _load(self, dimensions: int) -> None:
+        from graphmem.recall.search.matrix import Matrix
+
+        with self._store.read() as view:
+            self._check_size(view, 2 * dimensions)
+            if not vectors.has_vector(view, self._loaded_to):  # the first time, or they were all made again
+                self._matrices, self._loaded_to = {kind: Matrix(dimensions) for kind in _KINDS}, 0
+            for kind, matrix in self._matrices.items():
+                matrix.extend(vectors.vectors_after(view, self._settings.key, kind, self._loaded_to))
+            self._loaded_to = vectors.last_vector(view)
+
+
+def _closeness(matrix: "Matrix", whole: Sequence[float], asked: Sequence[float]) -> Closeness:
+    to_whole, to_asked = matrix.closeness(whole), matrix.closeness(asked)
+    ranking = {row: (close + to_asked[row]) / 2 for row, close in to_whole.items()}
+    nearest = nlargest(CANDIDATES, ranking, key=ranking.__getitem__)
+    return Closeness(ranking, to_asked, [row for row in nearest if ranking[row] >= _NEAR_ENOUGH])

@@ -1,0 +1,191 @@
+"""Ranking passages by their own words, the words around them, who said them and when."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+
+from graphmem.core.dates import DAY, Period
+from graphmem.recall.search import evidence
+from graphmem.recall.search.evidence import PLAIN_MATCH, Closeness, Ranked, Strengths
+from graphmem.recall.search.facts import HOP, Bridge
+from graphmem.recall.search.question import Question, names_word
+from graphmem.store import search_index
+from graphmem.store.candidates import PassageRow, Passages
+from graphmem.store.view import View
+
+BEFORE = 0.7
+"""The share of a message's words that passes to the reply to it."""
+AFTER = 0.4
+"""And to the message that it replies to."""
+FURTHER = 0.6
+"""What is left of either one message further on."""
+CONVERSATION = 0.5
+"""The share of the words of a whole conversation or note that each part of it is given besides."""
+SPEAKER = 1.5
+"""The lift for what a named person said, and for a named note's own text."""
+DATE = 0.6
+"""What being said on the question's date is worth, as a share of all its words."""
+SUBSTANCE = 0.25
+"""Under `_FULL_SIZE` a score falls as this power of size, since BM25 favours "Nice shoes!"."""
+_FULL_SIZE = 250
+_NOT_PROSE = 0.5
+_TOLD_WITHIN = 7 * DAY
+"""What happened is often told some days later."""
+
+
+class PassageSearch:
+    def __init__(
+        self,
+        view: View,
+        question: Question,
+        at: Period | None,
+        closeness: Closeness,
+        bridges: Sequence[Bridge],
+        breadth: int,
+    ) -> None:
+        self._view, self._question, self._closeness, self._bridges = view, question, closeness, bridges
+        self._passages = Passages(view, at)
+        self._root = view.names.merged.root
+        self._rows = self._candidates(breadth)
+        self._before: dict[int, int] = {}
+        self._after: dict[int, int] = {}
+        self._add_neighbours(list(self._rows))
+        self._own = evidence.find_strengths(view, "passage", question, list(self._rows))
+        for row in self._rows.values():
+            for place, term in enumerate(question.terms) if row.note_id else ():
+                if self._note(row) in term.entities:
+                    self._own[row.id].setdefault(place, PLAIN_MATCH)
+
+    def _note(self, row: PassageRow) -> int | None:
+        return row.note_id and self._root(row.note_id)
+
+    def _candidates(self, breadth: int) -> dict[int, PassageRow]:
+        question, passages = self._question, self._passages
+        phrases = question.phrases("passage")
+        rows = passages.matching(phrases, breadth)
+        if self._closeness.nearest:
+            rows |= passages.by_id(self._closeness.nearest)
+        if notes := question.entities | {bridge.entity for bridge in self._bridges if bridge.is_described}:
+            members = (member for note in notes for member in self._view.names.merged.members(note))
+            rows |= passages.of_notes(members, breadth)
+        if period := self._said_in:
+            latest = passages.said_in(period, breadth)
+            rows |= latest | (
+                passages.matching_in(period, phrases, breadth) if len(latest) == breadth else {}
+            )
+        return rows
+
+    @cached_property
+    def _said_in(self) -> Period | None:
+        """The likeliest reading of the question's date on which anything was said."""
+        periods = self._question.date.periods if self._question.date else ()
+        return next((period for period in periods if self._passages.said_in(period, 1)), None)
+
+    def _add_neighbours(self, ids: list[int]) -> None:
+        pairs = {
+            (first, second)
+            for message, before, after in self._passages.neighbours(ids)
+            for first, second in ((before, message), (message, after))
+            if first and second
+        }
+        rows = self._rows | self._passages.by_id({row for pair in pairs for row in pair} - self._rows.keys())
+        for first, second in pairs:
+            if rows[second].said_at - rows[first].said_at < DAY:  # any later, it is a new subject
+                self._after[first], self._before[second] = second, first
+                self._rows |= {first: rows[first], second: rows[second]}
+
+    def _around(self, row: int) -> list[tuple[int, float]]:
+        near = []
+        for steps, share in ((self._before, BEFORE), (self._after, AFTER)):
+            if first := steps.get(row):
+                near.append((first, share))
+                if second := steps.get(first):
+                    near.append((second, share * FURTHER))
+        return near
+
+    def _whole(self, row: PassageRow) -> Hashable:
+        """One conversation may go on for years, so a day of it stands for a sitting."""
+        return row.note_id or (row.source_id, row.conversation, row.said_at // DAY)
+
+    def _on_date(self, row: PassageRow) -> float:
+        date = self._question.date
+        nearness = 0.0
+        for period in date.periods if date else ():
+            is_inside = period.start <= row.said_at <= period.last
+            is_soon_after = period.last < row.said_at < period.last + _TOLD_WITHIN
+            likelihood = 1 if period == (self._said_in or period) else 0.5
+            nearness = max(nearness, likelihood * (1 if is_inside else 0.5 if is_soon_after else 0))
+        return nearness
+
+    def _bridged(self) -> dict[int, list[Bridge]]:
+        """The bridges to each passage: to its note, or to an entity that it names."""
+        to_entity: dict[int | None, list[Bridge]] = {}
+        for bridge in self._bridges:
+            to_entity.setdefault(bridge.entity, []).append(bridge)
+        found = {row.id: [*to_entity.get(self._note(row), ())] for row in self._rows.values()}
+        stated = {bridge.entity for bridge in self._bridges if bridge.fact}
+        for entity, naming in self._view.names.namings(stated).items() if stated else ():
+            for row in search_index.strengths(self._view, "passage", naming.title, list(self._rows)):
+                found[row] += to_entity[entity]
+        return found
+
+    def _named_speakers(self) -> dict[str | None, Strengths]:
+        return {
+            speaker: named
+            for speaker in {row.speaker for row in self._rows.values()}
+            if speaker
+            and (
+                named := {
+                    place: 1.0
+                    for place, term in enumerate(self._question.terms)
+                    if any(names_word([speaker], phrase) for phrase in term.phrases)
+                }
+            )
+        }
+
+    def ranked(self) -> list[Ranked]:
+        question, own, close = self._question, self._own, self._closeness.whole
+        full = evidence.full_worth(question)
+        speakers, bridged = self._named_speakers(), self._bridged()
+        parts: dict[Hashable, list[int]] = {}
+        for row in self._rows.values():
+            parts.setdefault(self._whole(row), []).append(row.id)
+        whole_worth = {
+            whole: evidence.worth(question, evidence.strongest((own[row], 1) for row in rows))
+            + full * evidence.MEANING * max(close.get(row, 0) for row in rows)
+            for whole, rows in parts.items()
+        }
+
+        ranked = []
+        for row in self._rows.values():
+            near = [(row.id, 1.0), *self._around(row.id)]
+            hops = [
+                (bridge, credit)
+                for bridge in bridged[row.id]
+                if (credit := bridge.credit(question, own[row.id]))
+            ]
+            strengths = evidence.strongest(
+                [
+                    *((own[other], share) for other, share in near),
+                    *((bridge.strengths, HOP) for bridge, _ in hops),
+                ]
+            )
+            meaning = max(close.get(other, 0) * share for other, share in near)
+            on_date = self._on_date(row)
+            score = evidence.worth(question, strengths) + full * (evidence.MEANING * meaning + DATE * on_date)
+            score += CONVERSATION * whole_worth[self._whole(row)]
+            is_theirs = (
+                row.speaker in speakers if speakers else row.role is not None and row.role == question.role
+            )
+            score *= SPEAKER if is_theirs or self._note(row) in question.entities else 1
+            score *= min(1, row.size / _FULL_SIZE) ** SUBSTANCE * (1 if row.is_prose else _NOT_PROSE)
+            answered = evidence.strongest(
+                [
+                    *((evidence.present(own[other]), share) for other, share in near),
+                    *((evidence.present(bridge.strengths), credit) for bridge, credit in hops),
+                ]
+            )
+            covered = evidence.coverage(
+                question, answered, self._closeness.asked.get(row.id, 0), on_date == 1
+            )
+            ranked.append(Ranked(row.id, score / (1 + CONVERSATION), covered, self._note(row)))
+        return ranked
