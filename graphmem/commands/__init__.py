@@ -1,7 +1,27 @@
 """The command line. Nothing heavy is imported until a command runs."""
 
-from graphmem.commands import asking, consolidating, editing, importing, overview, recalling
+from graphmem.commands import (
+    agents,
+    asking,
+    consolidating,
+    editing,
+    embedding,
+    importing,
+    overview,
+    recalling,
+)
 from graphmem.commands.app import cli as cli
 from graphmem.commands.app import main as main
 
-__all__ = ["asking", "cli", "consolidating", "editing", "importing", "main", "overview", "recalling"]
+__all__ = [
+    "agents",
+    "asking",
+    "cli",
+    "consolidating",
+    "editing",
+    "embedding",
+    "importing",
+    "main",
+    "overview",
+    "recalling",
+]

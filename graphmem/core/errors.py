@@ -31,5 +31,9 @@ class StoreError(GraphmemError):
     """The store is missing, foreign, damaged, too new or cannot be written."""
 
 
+class MissingStoreError(StoreError):
+    """Nothing has been written yet, so there is no store to read."""
+
+
 class ModelError(GraphmemError):
     """No model is set up, or its provider refuses every request."""

@@ -51,10 +51,11 @@ def true_during(view: View, period: Period, wanted: FactFilter) -> list[Fact]:
 
 def last_known(view: View, period: Period, wanted: FactFilter) -> list[Fact]:
     """For each subject and relation, the fact that ended last before a period."""
-    ended = sorted(
-        find_facts(view, replace(wanted, ended_by=period.start)),
-        key=lambda fact: fact.valid_to or fact.valid_from,
-    )
+    return last_of_each(find_facts(view, replace(wanted, ended_by=period.start)))
+
+
+def last_of_each(facts: Iterable[Fact]) -> list[Fact]:
+    ended = sorted(facts, key=lambda fact: fact.valid_to or fact.valid_from)
     return stated_first({(fact.space, fact.subject_id, fact.relation): fact for fact in ended}.values())
 
 

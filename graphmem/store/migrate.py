@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphmem.core.errors import StoreError
+from graphmem.core.errors import MissingStoreError, StoreError
 from graphmem.store.database import Database, create_private_file
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def open_database(path: Path | None, create: bool) -> Database:
 
 
 def _missing(path: Path | None) -> StoreError:
-    return StoreError(f"there is no store at {path}; `graphmem import` or `graphmem add` creates one")
+    return MissingStoreError(f"there is no store at {path}; `graphmem import` or `graphmem add` creates one")
 
 
 def _version(database: Database) -> str | None:

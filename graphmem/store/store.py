@@ -42,6 +42,12 @@ class Store:
             self._database.close()
             self._database = None
 
+    def confined(self) -> "Store":
+        """The same file through a connection of its own, held to this space or else to the shared one."""
+        other = Store(self.path, None, self.space or SHARED, self.clock)
+        other._zone = self._zone
+        return other
+
     def database(self, create: bool = False) -> Database:
         with self._opening:
             self._database = self._database or migrate.open_database(self.path, create)

@@ -1,0 +1,1 @@
+"""What agents use: the tools, the MCP server, the Hermes provider and the skill text."""

@@ -1,0 +1,127 @@
+"""Commands that serve agents, or connect them."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphmem.commands.app import Call, command
+from graphmem.commands.plain import as_json, printable
+from graphmem.commands.reporting import report
+from graphmem.core.vocabulary import ORIGINS, SHARED
+
+if TYPE_CHECKING:
+    from graphmem.agents.hosts import Launch
+
+_origin_option = click.option(
+    "--origin",
+    type=click.Choice(ORIGINS, case_sensitive=False),
+    default="agent",
+    help="The highest origin that the agent's tools may write. Default: agent, which only fills gaps.",
+)
+
+
+@command()
+@_origin_option
+def mcp(call: Call, origin: str) -> None:
+    """Serve memory to an agent over MCP, on stdio.
+
+    The server keeps to the space given by --space, or else to the shared one.
+    """
+    from graphmem.agents.mcp_server import server_for
+    from graphmem.agents.tools import Tools
+
+    with Tools(call.memory, origin) as tools:
+        server_for(tools).run()
+
+
+@command()
+@click.option("--user", metavar="TEXT", help="What the user said.")
+@click.option("--assistant", metavar="TEXT", help="What the assistant said.")
+@click.option("--checkpoint", metavar="TEXT", help="Where the agent's work stands.")
+@click.option("--conversation", metavar="ID", help="The host's id of the conversation.")
+@click.option("--speaker", metavar="NAME", help="The user's name, where several people talk.")
+@click.option("--said-at", metavar="DATE", help="When it was said. Default: now.")
+@click.option(
+    "--origin",
+    type=click.Choice(ORIGINS, case_sensitive=False),
+    default="user",
+    help="The highest origin that any part gets. Default: user.",
+)
+@click.option("--id", metavar="ID", help="A turn that is logged again under its id is stored once.")
+def log(call: Call, **turn: Any) -> None:
+    """Store a turn of a conversation, or a checkpoint.
+
+    It is searchable at once, and waits for `consolidate`. One TEXT may be - to read standard input.
+    """
+    piped = [part for part in ("user", "assistant", "checkpoint") if turn[part] == "-"]
+    if piped[1:]:
+        raise click.UsageError("Only one text can come from standard input.")
+    for part in piped:
+        turn[part] = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+    report(call, call.memory.log(**turn))
+
+
+@command()
+def skill(call: Call) -> None:
+    """Print a SKILL.md that tells an agent when to read and write."""
+    from graphmem.agents.hosts import skill_text
+
+    click.echo(as_json({"text": skill_text()}) if call.wants_json else skill_text().rstrip())
+
+
+@command()
+@click.argument(
+    "host", type=click.Choice(["claude-code", "hermes", "openclaw", "waku"], case_sensitive=False)
+)
+@_origin_option
+def connect(call: Call, host: str, origin: str) -> None:
+    """Print the configuration with which an agent's host starts `graphmem mcp`.
+
+    It pins the store, the space and the settings in use now. No file is changed.
+    """
+    from graphmem.agents.hosts import HOSTS
+
+    setup = HOSTS[host](_launch(call, origin).server())
+    if call.wants_json:
+        click.echo(as_json(setup))
+        return
+    click.echo(f"Merge this into {setup.file}:", err=True)
+    click.echo(printable(setup.text, keep_lines=True))
+    if setup.command:
+        click.echo(f"Or run: {printable(setup.command, keep_lines=True)}", err=True)
+    click.echo(f"Save the output of `graphmem skill` as {setup.skill_file}", err=True)
+
+
+@command("install-hermes")
+@click.argument("home", type=click.Path(path_type=Path), required=False)
+@_origin_option
+def install_hermes(call: Call, home: Path | None, origin: str) -> None:
+    """Install the memory provider into a Hermes home.
+
+    HOME defaults to HERMES_HOME, then ~/.hermes. Only HOME/plugins/graphmem is written. Run it again after
+    upgrading graphmem, or to change the store or the space.
+    """
+    from graphmem.agents.hermes_install import default_home, install
+
+    launch = _launch(call, origin)
+    folder = install(home or default_home(), launch)
+    switch_on = f"set `provider: graphmem` under `memory:` in {folder.parents[1] / 'config.yaml'}"
+    if call.wants_json:
+        installed = {"folder": str(folder), "db": str(launch.db), "space": launch.space, "next": switch_on}
+        click.echo(as_json(installed))
+    else:
+        click.echo(printable(f'Installed {folder}, for the space "{launch.space}" of {launch.db}.'))
+        click.echo(printable(f"To switch it on, {switch_on}, or run `hermes memory setup`."))
+
+
+def _launch(call: Call, origin: str) -> "Launch":
+    from graphmem.agents.hosts import Launch
+
+    context, memory = click.get_current_context(), call.memory
+    tz = context.params["tz"] or context.find_root().params["tz"] or memory.settings.tz
+    config = memory.settings.file
+    return Launch(
+        memory.path_of_store.absolute(), memory.space or SHARED, origin, tz, config and config.absolute()
+    )
