@@ -1,7 +1,5 @@
 """Notes by type, tag and folder, and one entity whole."""
 
-import json
-
 from graphmem.core.dates import FOREVER, Period, moment
 from graphmem.core.names import fold, note_title
 from graphmem.core.placement import Rule
@@ -10,8 +8,7 @@ from graphmem.core.vocabulary import TAGGED
 from graphmem.recall.timeline import in_time_order, stated_first
 from graphmem.store.facts import FactFilter, find_facts
 from graphmem.store.naming import Naming
-from graphmem.store.passages import notes_present, passages_of_note_at
-from graphmem.store.sources import cursor_value
+from graphmem.store.notes import notes_present, text_at
 from graphmem.store.view import View
 
 
@@ -56,7 +53,7 @@ def profile(view: View, name: str, period: Period | None) -> Profile:
         text for member in group for text in (namings[member].title, *namings[member].aliases.values())
     )
     facts = find_facts(view, FactFilter(subjects=group))
-    note = next((namings[member] for member in group if namings[member].paths), None)
+    texts = (note_text(view, namings[member], period) for member in group if namings[member].paths)
     return Profile(
         id=entity.id,
         name=entity.title,
@@ -64,7 +61,7 @@ def profile(view: View, name: str, period: Period | None) -> Profile:
         aliases=sorted(
             {text for text in other_names if fold(text) != fold(entity.title) and not text.startswith("#")}
         ),
-        text=note_text(view, note, period) if note else None,
+        text=next((text for text in texts if text is not None), None),
         facts=stated_first(fact for fact in facts if fact.is_true_in(asked)),
         past=in_time_order(fact for fact in facts if fact.is_over_by(asked)),
         future=in_time_order(
@@ -75,11 +72,5 @@ def profile(view: View, name: str, period: Period | None) -> Profile:
 
 
 def note_text(view: View, note: Naming, period: Period | None) -> str | None:
-    """The note as last imported or, for a date, its sections that were there as that period closed."""
-    passages = passages_of_note_at(view, note.id, period.last if period else FOREVER)
-    state = cursor_value(view, note.source_id, note.path) if note.path and note.source_id else None
-    layout = json.loads(state).get("sections", []) if state else []
-    texts = {passage.digest: passage.text for passage in passages}
-    if state and texts.keys() <= {section for section, _ in layout}:
-        return "".join(texts[section] + gap for section, gap in layout if section in texts)
-    return "\n\n".join(texts.values()) or None
+    """The note as last imported or, for a date, as it stood when that period closed."""
+    return text_at(view, note.id, period.last if period else FOREVER)

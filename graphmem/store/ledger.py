@@ -1,5 +1,7 @@
 """Appending to the ledger, inside one transaction of one run."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,7 +11,7 @@ from graphmem.core.statements import Statement
 from graphmem.core.vocabulary import Kind
 from graphmem.store import search_index, tables
 from graphmem.store.derivation import Changes, Deriver, Key, keys_touched_by
-from graphmem.store.naming import NameKind, namings_under
+from graphmem.store.naming import NameKind, namings_of, namings_under
 from graphmem.store.rules import Rules
 from graphmem.store.scope import Scope
 from graphmem.store.view import View
@@ -58,7 +60,7 @@ class Ledger:
         self._known_in: set[tuple[int, str]] = set()
         self._last_ids = {
             table: self._database.scalar(f"SELECT coalesce(max(id), 0) FROM {table}")
-            for table in ("entity", "passage", "claim")
+            for table in ("entity", "passage", "claim", "name")
         }
 
     def _append(self, table: type[tables.LedgerRow], **values: Any) -> int:
@@ -70,7 +72,8 @@ class Ledger:
             self._keys |= keys_touched_by(self.view, self._rules_before)
         deriver = Deriver(self.view, self._stamp)
         deriver.derive(self._keys, first_new_entity=self._last_ids["entity"] + 1)
-        search_index.add_rows_after(self._database, self._last_ids["passage"], self._last_ids["claim"])
+        last = self._last_ids
+        search_index.add_rows_after(self._database, last["passage"], last["claim"], last["name"])
         return deriver.changes
 
     # Entities
@@ -100,9 +103,13 @@ class Ledger:
         """Give an entity a title in a space that refers to it but cannot see it."""
         if (entity, space) not in self._known_in:
             self._known_in.add((entity, space))
-            titled = "SELECT 1 FROM name WHERE entity_id = ? AND kind = 'title' AND space IN (?, 'shared')"
-            if not self._database.scalar(titled, (entity, space)):
+            if not self.titles(entity).keys() & {space, "shared"}:
                 self.name(entity, "title", tidy(title), space)
+
+    def titles(self, entity: int) -> dict[str, str]:
+        """By the space that knows the entity under it."""
+        found = namings_of(self._database, Scope(), [entity])
+        return found[entity].titles if found else {}
 
     def name(
         self,
@@ -128,7 +135,9 @@ class Ledger:
         )
         if kind == "title":
             self._known_in.add((entity, space))
-        elif self._entities:
+        elif kind == "untitle":
+            self._known_in.clear()
+        if kind != "title" and self._entities:
             self._entities.clear()
 
     def decide_pair(self, kind: PairDecision, entity: int, other: int, space: str) -> int:
@@ -225,6 +234,18 @@ class Ledger:
     def carry_reading(self, passage: int, outcome: str) -> None:
         """Spare a model a passage whose twin it has read."""
         self._append(tables.Reading, passage_id=passage, outcome=outcome)
+
+    def copy(self, table: type[tables.LedgerRow], row: int, **changes: Any) -> int:
+        """Append a row again, with some of its values changed."""
+        found = self._database.execute(f"SELECT * FROM {table.__name__} WHERE id = ?", (row,))
+        values = dict(zip((column[0] for column in found.description), found.fetchone(), strict=True))
+        del values["id"], values["run_id"], values["recorded_at"]
+        return self._append(table, **values | changes)
+
+    def lay_out(self, note: int, at: Instant, sections: Sequence[tuple[int, str]] | None) -> None:
+        """Record which passages make up a note from an instant on; with None, that it is gone."""
+        written = None if sections is None else json.dumps(sections, separators=(",", ":"))
+        self._append(tables.Layout, note_id=note, at=at, sections=written)
 
     def move_cursor(self, source: int, key: str, value: str | None) -> None:
         self._append(tables.Cursor, source_id=source, key=key, value=value)

@@ -9,9 +9,10 @@ from graphmem.core.names import fold, note_title
 from graphmem.store.database import Database, as_list
 from graphmem.store.scope import Scope, in_force, visible
 
-NameKind = Literal["title", "path", "gone", "alias", "unalias", "absorbed"]
+NameKind = Literal["title", "untitle", "path", "gone", "alias", "unalias", "absorbed"]
 """
 title     what it is called while it is no note; it also makes the entity known in a space
+untitle   that space knows it no longer, because all that was said of it there has been withdrawn
 path      it is now the file at this path
 gone      that file was deleted; with no time, its vault is about to be read again from the start
 alias     another name; `unalias` takes it away
@@ -27,13 +28,18 @@ class Naming:
     source_id: int | None = None
     private: bool = False
     absorbed: bool = False
-    spaces: set[str] = field(default_factory=set)
+    titles: dict[str, str] = field(default_factory=dict)
+    """By the space that knows it."""
     aliases: dict[tuple[str, int | None], str] = field(default_factory=dict)
     """By folded alias and the vault that gave it."""
     paths: list[str] = field(default_factory=list)
     """Every path that it has had, oldest first."""
     undone_paths: list[str] = field(default_factory=list)
     deletions: list[tuple[Instant, str]] = field(default_factory=list)
+
+    @property
+    def spaces(self) -> set[str]:
+        return set(self.titles)
 
     @property
     def was_file(self) -> bool:
@@ -72,10 +78,12 @@ def _replay(database: Database, sql: str, parameters: dict[str, object]) -> dict
         naming = namings.get(entity) or namings.setdefault(entity, Naming(entity))
         if kind == "title":  # it outlives an undo, because later runs may have used the entity
             naming.title = naming.title or text
-            naming.spaces.add(space)
+            naming.titles[space] = text
         elif not counts:
             if kind == "path":
                 naming.undone_paths.append(text)
+        elif kind == "untitle":
+            naming.titles.pop(space, None)
         elif kind == "path":
             naming.title, naming.path = note_title(text), text
             naming.source_id, naming.private = source_id, bool(private)
@@ -89,4 +97,4 @@ def _replay(database: Database, sql: str, parameters: dict[str, object]) -> dict
             naming.aliases.pop((fold(text), source_id), None)
         elif kind == "absorbed":
             naming.absorbed = True
-    return {entity: naming for entity, naming in namings.items() if naming.title}
+    return {entity: naming for entity, naming in namings.items() if naming.titles}

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from graphmem.core.dates import FOREVER, Instant, Period
+from graphmem.core.dates import Period
 from graphmem.store.claims import source_name
 from graphmem.store.database import as_list
-from graphmem.store.scope import current_passage, in_force, passage_during, visible
+from graphmem.store.scope import current_passage, visible
 from graphmem.store.sources import conversation_place
 from graphmem.store.view import View
 
@@ -52,11 +52,6 @@ def has_passage(view: View, space: str, digest: int) -> bool:
     return view.query(_HAS_DIGEST, digest=digest, in_space=space).fetchone() is not None
 
 
-def passages_of_note_at(view: View, note: int, instant: Instant) -> list[StoredPassage]:
-    there = f"note_id = :note AND {visible('p')} AND {passage_during('p')} ORDER BY position, id DESC"
-    return _stored(view, there, note=note, first=instant, last=instant)
-
-
 @dataclass(frozen=True, slots=True)
 class Passage:
     id: int
@@ -95,22 +90,3 @@ def passages_by_id(view: View, ids: Iterable[int]) -> dict[int, Passage]:
         details: tuple[Any, ...] = (*row[6:16], bool(row[16]))
         passages[passage] = Passage(passage, text, source, Period(said_at, said_at, label), *details)
     return passages
-
-
-# An empty note has no passage, so only its cursor shows that it is there.
-_NOTES = f"""
-    SELECT note_id FROM passage p WHERE note_id IS NOT NULL AND {visible("p")} AND {passage_during("p")}
-    UNION SELECT json_extract(value, '$.entity') FROM (
-        SELECT value, max(id) FROM cursor c
-        WHERE {in_force("c")} AND source_id IN (SELECT id FROM source WHERE format = 'vault')
-        GROUP BY source_id, key
-    )
-    WHERE json_valid(value) AND json_extract(value, '$.edited_at') <= :last
-      AND json_extract(value, '$.skipped') IS NULL
-"""
-
-
-def notes_present(view: View, period: Period | None) -> set[int]:
-    """The notes that have been read and are in their vault now, or were at some moment of a period."""
-    first, last = (period.start, period.last) if period else (FOREVER, FOREVER)
-    return {note for (note,) in view.query(_NOTES, first=first, last=last)}

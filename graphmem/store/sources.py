@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlmodel import col, select
 
+from graphmem.core.dates import FOREVER
 from graphmem.core.vocabulary import SHARED
 from graphmem.store.ledger import Ledger
 from graphmem.store.scope import decided, in_force
@@ -54,11 +55,16 @@ _LAST_REWIND = f"""
 def take_cursors(ledger: Ledger, source: int) -> Cursors:
     """A source's cursors, for an import that is about to move them. Staleness is reported once."""
     latest = dict(ledger.view.query(_VALUES, source=source))
-    rewound = str(ledger.view.query(_LAST_REWIND, source=source).fetchone()[0] or "")
-    stale = latest.pop(_REWOUND, "") != rewound and rewound != ""
-    if stale:
+    latest.pop(_REWOUND, None)
+    if rewound := unseen_rewind(ledger.view, source):
         ledger.move_cursor(source, _REWOUND, rewound)
-    return Cursors({key: value for key, value in latest.items() if value is not None}, stale)
+    return Cursors({key: value for key, value in latest.items() if value is not None}, bool(rewound))
+
+
+def unseen_rewind(view: View, source: int) -> str | None:
+    """When an undo last made a source's cursors stale, if no import has dealt with that."""
+    (rewound,) = view.query(_LAST_REWIND, source=source).fetchone()
+    return str(rewound) if rewound and str(rewound) != cursor_value(view, source, _REWOUND) else None
 
 
 def cursor_keys(view: View, source: int) -> set[str]:
@@ -79,10 +85,9 @@ def first_read_at(view: View, source: int) -> int | None:
 _PATHS = f"FROM name n WHERE source_id = :source AND kind = 'path' AND {in_force('n')}"
 
 
-def file_entities(view: View, source: int) -> list[tuple[int, str, str]]:
-    """Entity, last path and space of every file that a vault has had."""
-    sql = f"SELECT entity_id, text, space, max(id) {_PATHS} GROUP BY entity_id"
-    return [row[:3] for row in view.query(sql, source=source)]
+def file_spaces(view: View, source: int) -> dict[int, str]:
+    """The entity of every file that a vault has had, with the space that it was last in."""
+    return dict(view.query(f"SELECT entity_id, space {_PATHS} ORDER BY id", source=source))
 
 
 def last_file_named(view: View, source: int, key: str) -> int | None:
@@ -109,17 +114,5 @@ def withdraw_all(
         ledger.decide_claim("withdraw", claim)
     for passage, space in standing("passage"):
         ledger.end_passage(passage, space, None)
-
-
-def notes_with_text(view: View, source: int) -> set[int]:
-    """The notes of a vault that still have a claim or a passage standing."""
-    return {
-        note
-        for table in ("claim", "passage")
-        for (note,) in view.query(
-            f"""SELECT DISTINCT note_id FROM {table} r WHERE note_id IS NOT NULL AND +source_id = :source
-                AND {in_force("r")}
-                AND NOT EXISTS (SELECT 1 {decided("lapse withdraw", f"{table}_id", "r")})""",
-            source=source,
-        )
-    }
+    for entity in [note] if note else file_spaces(ledger.view, source):
+        ledger.lay_out(entity, -FOREVER, None)

@@ -1,7 +1,10 @@
 """Catching up with a vault's files as they are on disk."""
 
+from collections.abc import Collection
+
 from graphmem.core.errors import InputError
 from graphmem.core.statements import Skip
+from graphmem.ingest.job import Job
 from graphmem.ingest.vault.mirror import Mirror, Revision, Version
 from graphmem.sources.vault.files import DiskFile, Listing, is_note
 
@@ -11,7 +14,7 @@ _SHARE_TO_ASK = 0.25
 
 def catch_up(mirror: Mirror, listing: Listing, read_all: bool) -> None:
     files, job = mirror.state.files, mirror.job
-    revision = Revision(job.ledger.view.now, removed={path for path in files if not listing.may_hold(path)})
+    revision = Revision(job.ledger.view.now, removed=listing.missing(files))
     changed = [
         path
         for path, file in listing.files.items()
@@ -23,11 +26,9 @@ def catch_up(mirror: Mirror, listing: Listing, read_all: bool) -> None:
         if version.note or version.digest is None:
             revision.written[path] = version
 
-    mirror.find_renames(
-        revision, by_likeness=True, stamps={path: listing.files[path].stamp for path in changed}
-    )
-    if not job.force:
-        _refuse_mass_deletion(mirror, revision)
+    mirror.find_renames(revision, stamps={path: listing.files[path].stamp for path in changed})
+    notes = {path for path, tracked in files.items() if is_note(path) and not tracked.skipped}
+    refuse_mass_deletion(job, revision.removed & notes, len(notes))
     known_digests = {path: files[path].digest for path in changed if path in files}
     _date_edits(mirror, revision)
     mirror.apply(revision)
@@ -41,6 +42,7 @@ def catch_up(mirror: Mirror, listing: Listing, read_all: bool) -> None:
             tracked.uncommitted = True
         mirror.state.touched.add(path)
     whole = mirror.state.whole
+    whole.listing = listing.fingerprint if all(files[path].stamp for path in changed) else None
     if whole.commit:
         whole.deleted_early = sorted(
             {*whole.deleted_early, *revision.removed, *revision.moved} - listing.files.keys()
@@ -59,25 +61,23 @@ def _version(mirror: Mirror, path: str, file: DiskFile, read_all: bool) -> Versi
 
 
 def _date_edits(mirror: Mirror, revision: Revision) -> None:
-    """A file's time is trusted unless it is no later than the version before, as after a restore."""
+    """A file's time is trusted unless it is no later than the version before, as after a move."""
     old_paths = {new: old for old, new in revision.moved.items()}
     for path, version in revision.written.items():
         before = mirror.state.files.get(old_paths.get(path, path))
-        last_change = before.edited_at if before else mirror.deleted_at(path)
-        if (
-            last_change is not None
-            and version.at <= last_change
-            and not (before and version.digest == before.digest)
+        last_change = before.edited_at if before else mirror.identities.deleted_at(path)
+        is_same = before is not None and version.digest == before.digest
+        if (is_same and path in old_paths) or (
+            not is_same and last_change is not None and version.at <= last_change
         ):
             revision.written[path] = version._replace(at=revision.at)
 
 
-def _refuse_mass_deletion(mirror: Mirror, revision: Revision) -> None:
-    notes = sum(is_note(path) and not tracked.skipped for path, tracked in mirror.state.files.items())
-    gone = sorted(path for path in revision.removed if is_note(path) and not mirror.state.files[path].skipped)
-    if (len(gone) >= _FEWEST_TO_ASK and len(gone) > notes * _SHARE_TO_ASK) or len(gone) == notes > 2:
+def refuse_mass_deletion(job: Job, gone: Collection[str], notes: int) -> None:
+    is_large_share = len(gone) >= _FEWEST_TO_ASK and len(gone) > notes * _SHARE_TO_ASK
+    if not job.force and (is_large_share or len(gone) == notes > 2):
         raise InputError(
-            f"{len(gone):,} of {notes:,} notes are missing from {mirror.job.path}, such as {gone[0]}. "
+            f"{len(gone):,} of {notes:,} notes are missing from {job.path}, such as {min(gone)}. "
             "A sync may be unfinished or a disk unmounted, so nothing was changed. "
             "If they were deleted on purpose, import again with --force"
         )

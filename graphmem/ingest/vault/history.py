@@ -7,55 +7,55 @@ from graphmem.core.dates import DAY, Instant
 from graphmem.core.statements import Skip
 from graphmem.ingest.vault.mirror import Mirror, Revision, Version
 from graphmem.sources.vault.files import Listing
-from graphmem.sources.vault.git import Change, Commit, Log, Repository
+from graphmem.sources.vault.git import Change, Commit, Repository
 
 _CLOCK_SLACK = DAY
 
 
-def replay(mirror: Mirror, repository: Repository, log: Log, listing: Listing) -> None:
+def replay(mirror: Mirror, repository: Repository, commits: list[Commit], listing: Listing) -> None:
     whole, now = mirror.state.whole, mirror.job.ledger.view.now
     wanted = [
         change.blob
-        for commit in log.commits
+        for commit in commits
         for change in commit.changes
         if change.blob and mirror.is_read(change.path)
     ]
+    if whole.commit_time is None and commits:
+        whole.commit_time = next((commit.time for commit in commits if commit.time <= now), now)
+    deleted_early = set(whole.deleted_early)
     with closing(repository.blobs(wanted)) as blobs:
-        for done, commit in enumerate(log.commits):
-            mirror.job.progress("Replaying history", done, len(log.commits))
-            whole.commit_time = _landing_time(commit.time, whole.commit_time, now)
+        for done, commit in enumerate(commits):
+            mirror.job.progress("Replaying history", done, len(commits))
+            whole.commit_time = _landing_time(commit.time, whole.commit_time or 0, now)
             revision = Revision(whole.commit_time, commit.author)
             for change in commit.changes:
-                _add_change(mirror, revision, commit, change, blobs, listing)
-            mirror.find_renames(revision, by_likeness=not log.knows_renames)
+                version = _version(mirror, revision.at, commit, change, blobs) if change.blob else None
+                _add_change(mirror, revision, change, version, listing, deleted_early)
+            mirror.find_renames(revision)
             mirror.apply(revision)
             for path in revision.written:
                 tracked = mirror.state.files[path]
                 tracked.stamp, tracked.uncommitted = None, False
     whole.commit, whole.shallow = repository.head, repository.is_shallow
+    whole.deleted_early = sorted(deleted_early)
 
 
-def _landing_time(authored: Instant, previous: Instant | None, now: Instant) -> Instant:
+def _landing_time(authored: Instant, previous: Instant, now: Instant) -> Instant:
     """A commit never comes before its parent, and one from the future must not drag the rest after it."""
-    if previous is None:
-        return min(authored, now)
     return previous if authored > now + _CLOCK_SLACK else max(min(authored, now), previous)
 
 
 def _add_change(
     mirror: Mirror,
     revision: Revision,
-    commit: Commit,
     change: Change,
-    blobs: Iterator[bytes | None],
+    version: Version | None,
     listing: Listing,
+    deleted_early: set[str],
 ) -> None:
-    path, blob, old_path = change
-    files, deleted_early = mirror.state.files, mirror.state.whole.deleted_early
-    version = _version(mirror, revision.at, commit, change, blobs) if blob else None
-    leaving = old_path if blob else path
-    if leaving in deleted_early:
-        deleted_early.remove(leaving)
+    path, files = change.path, mirror.state.files
+    leaving = change.old_path if version else path
+    deleted_early.discard(leaving)
     if leaving in files and not _is_ahead(mirror, leaving, revision.at, listing):
         if version and path not in files:
             revision.moved[leaving] = path
@@ -86,7 +86,6 @@ def _version(
 def _is_ahead(mirror: Mirror, path: str, at: Instant, listing: Listing) -> bool:
     """An earlier import read the file from disk, and what it saw is newer than this commit's version."""
     tracked = mirror.state.files.get(path)
-    if not (tracked and tracked.uncommitted):
+    if not (tracked and tracked.uncommitted and path in listing.files):
         return False
-    untouched_since = path in listing.files and listing.files[path].stamp == tracked.stamp
-    return untouched_since or at < (tracked.edited_at or at)
+    return listing.files[path].stamp == tracked.stamp or at < (tracked.edited_at or at)

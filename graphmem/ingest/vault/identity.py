@@ -1,67 +1,116 @@
 """Which entity a file or a link stands for."""
 
-from graphmem.core.dates import Instant
+from graphmem.core.dates import FOREVER, Instant
 from graphmem.core.names import fold, note_title
 from graphmem.core.placement import Placement, Placer
 from graphmem.ingest.vault.state import State, Tracked
-from graphmem.sources.vault.links import LinkResolver, file_key, link_key, unresolved_name
+from graphmem.sources.vault.links import LinkResolver, link_key, unresolved_name
 from graphmem.store.ledger import Ledger
-from graphmem.store.naming import Naming, namings_under
+from graphmem.store.naming import Naming, namings_of, namings_under
 from graphmem.store.scope import Scope
 from graphmem.store.sources import last_file_named
 
 
+class Unclaimed:
+    """The entities that are no file of this vault: deleted notes, links to no note, people from chats.
+
+    Each name is looked up once, or a vault with an index.md in every folder would take quadratic time.
+    """
+
+    def __init__(self, ledger: Ledger, source: int) -> None:
+        self._database = ledger.view.database
+        self._source = source
+        self._namings: dict[int, Naming] = {}
+        self._under: dict[str, set[int]] = {}
+
+    def named(self, *names: str) -> list[Naming]:
+        """Those that have ever had one of these folded names, the last to be deleted first."""
+        found: set[int] = set()
+        for name in names:
+            if name not in self._under:
+                self._under[name] = set()
+                for naming in namings_under(self._database, Scope(), name):
+                    if not naming.absorbed and (naming.path is None or naming.source_id != self._source):
+                        self._namings[naming.id] = naming
+                        self._under[name].add(naming.id)
+            found |= self._under[name]
+        namings = [self._namings[entity] for entity in found if entity in self._namings]
+        return sorted(
+            namings, key=lambda each: (-each.deletions[-1][0] if each.deletions else FOREVER, each.id)
+        )
+
+    def add(self, entity: int) -> None:
+        naming = self._namings[entity] = namings_of(self._database, Scope(), [entity])[entity]
+        self._under.get(fold(naming.title), set()).add(entity)
+
+    def take(self, entity: int) -> None:
+        self._namings.pop(entity, None)
+
+
 class Identities:
     def __init__(self, ledger: Ledger, source: int, state: State, placer: Placer) -> None:
+        self.resolver = LinkResolver()
+        self.replays_from_the_start = False
+        self.vacated: set[str] = set()
+        """The paths of deleted notes that have come back elsewhere. Links to these dangle again."""
+        self.changed_space: set[int] = set()
         self._ledger = ledger
         self._source = source
         self._state = state
         self._placer = placer
-        self._resolver = LinkResolver()
-        self._unresolved: dict[str, dict[str, int]] = {}
+        self._unclaimed = Unclaimed(ledger, source)
         for path in state.files:
-            self._resolver.add(path)
-
-    def appear(self, path: str) -> None:
-        self._resolver.add(path)
-        self._unresolved.pop(file_key(path), None)
-
-    def disappear(self, path: str) -> None:
-        self._resolver.remove(path)
-        self._unresolved.pop(file_key(path), None)
+            self.resolver.add(path)
 
     def give_entity(self, path: str, tracked: Tracked, placed: Placement) -> bool:
         """Make a file an entity, by preference one that has its name. False if it was deleted before."""
-        waiting = self._waiting_for(path)
-        tracked.entity = waiting[0].id if waiting else self._ledger.new_entity(note_title(path), placed.space)
+        former, links = self._former_file(path), self._links_to(path)
+        taken = former or next(iter(links), None)
+        tracked.entity = taken.id if taken else self._ledger.new_entity(note_title(path), placed.space)
+        self._unclaimed.take(tracked.entity)
         self._record_path(path, tracked, placed)
-        self._absorb(waiting[1:], tracked)
-        return not (waiting and waiting[0].deletions)
+        self.absorb(links, tracked)
+        if former:
+            self.vacated.update(former.paths[-1:])
+        return not (former and former.deletions)
 
     def place(self, path: str, tracked: Tracked, placed: Placement, moved: bool) -> None:
         """Record that a file has moved, or has changed its space or its privacy."""
-        if tracked.entity and (moved or (placed.space, placed.private) != (tracked.space, tracked.private)):
-            waiting = self._waiting_for(path) if moved else []
-            if tracked.space and tracked.space != placed.space:
-                self._ledger.name(tracked.entity, "gone", path, tracked.space, self._source)
+        assert tracked.entity and tracked.space
+        if tracked.space != placed.space:
+            self._ledger.name(tracked.entity, "gone", path, tracked.space, self._source)
+            self.set_aliases(tracked, set())
+            self.changed_space.add(tracked.entity)
+        if moved or (placed.space, placed.private) != (tracked.space, tracked.private):
             self._record_path(path, tracked, placed)
-            self._absorb(
-                [naming for naming in waiting if not naming.was_file or path in naming.paths[-1:]], tracked
-            )
+        if moved:
+            self.absorb(self._links_to(path), tracked)
+
+    def set_aliases(self, tracked: Tracked, aliases: set[str]) -> None:
+        assert tracked.entity and tracked.space
+        for alias in sorted(set(tracked.aliases) - aliases):
+            self._ledger.name(tracked.entity, "unalias", alias, tracked.space, self._source)
+        for alias in sorted(aliases - set(tracked.aliases)):
+            self._ledger.name(tracked.entity, "alias", alias, tracked.space, self._source)
+        tracked.aliases = sorted(aliases)
 
     def record_deletion(self, path: str, tracked: Tracked, at: Instant) -> None:
-        if tracked.entity and tracked.space:
-            self._ledger.name(tracked.entity, "gone", path, tracked.space, self._source, at)
+        assert tracked.entity and tracked.space
+        self._ledger.name(tracked.entity, "gone", path, tracked.space, self._source, at)
+        self._unclaimed.add(tracked.entity)
 
     def deleted_at(self, path: str) -> Instant | None:
         """When a file at this path was last deleted, if one was."""
-        times = (
-            at
-            for naming in self._named(note_title(path))
-            for at, deleted in naming.deletions
-            if deleted == path
-        )
-        return max(times, default=None)
+        namings = self._unclaimed.named(fold(note_title(path)))
+        return max((at for each in namings for at, gone in each.deletions if gone == path), default=None)
+
+    def absorb(self, namings: list[Naming], tracked: Tracked) -> None:
+        assert tracked.entity and tracked.space
+        for naming in namings:
+            if naming.id != tracked.entity:
+                self._unclaimed.take(naming.id)
+                self._ledger.name(naming.id, "absorbed", naming.title, tracked.space)
+                self._ledger.decide_pair("merge", naming.id, tracked.entity, tracked.space)
 
     def _record_path(self, path: str, tracked: Tracked, placed: Placement) -> None:
         assert tracked.entity
@@ -70,69 +119,63 @@ class Identities:
         self._ledger.name(tracked.entity, "path", path, placed.space, self._source, private=placed.private)
         self._state.touched.add(path)
 
-    def _waiting_for(self, path: str) -> list[Naming]:
-        """What a file at this path takes over: one former file at most, then unresolved links."""
-        folders = fold(path).split("/")
-        titles = ["/".join([*folders[start:-1], note_title(folders[-1])]) for start in range(len(folders))]
-        found = {naming.id: naming for title in reversed(titles) for naming in self._named(title)}
-        free = [naming for naming in found.values() if naming.path is None and not naming.absorbed]
-        former = [naming for naming in free if path in naming.paths[-1:]]
-        former = former or [naming for naming in free if path in naming.undone_paths and not naming.paths]
-        namesakes = [naming for naming in found.values() if naming.paths and fold(naming.title) == titles[-1]]
-        if not former and len(namesakes) == 1 and namesakes[0] in free:
-            former = namesakes
-        links = [
+    def _former_file(self, path: str) -> Naming | None:
+        """The file that a new one at this path brings back: deleted, or read before an undo or a replay."""
+        title = fold(note_title(path))
+        free = [naming for naming in self._unclaimed.named(title) if naming.was_file and naming.path is None]
+        if not free:
+            return None
+        last_here = [naming for naming in free if path in naming.paths[-1:]]
+        deleted = [naming for naming in free if naming.deletions and fold(naming.title) == title]
+        first_here = [naming for naming in free if path in naming.paths[:1] and not naming.deletions]
+        choices = (
+            [naming for naming in last_here if naming.deletions],
+            first_here if self.replays_from_the_start else [],
+            last_here,
+            [naming for naming in free if path in naming.undone_paths and not naming.paths],
+            # A move whose two halves were seen apart.
+            deleted if len(deleted) == 1 and not self.resolver.has_namesake(path) else [],
+        )
+        return next((choice[0] for choice in choices if choice), None)
+
+    def _links_to(self, path: str) -> list[Naming]:
+        """The entities that were never files, and whose names now lead to this one."""
+        *folders, name = fold(path).split("/")
+        titles = ["/".join([*folders[start:], note_title(name)]) for start in range(len(folders) + 1)]
+        return [
             naming
-            for naming in free
+            for naming in self._unclaimed.named(*titles)
             if not naming.was_file
             and fold(naming.title) in titles
-            and self._resolver.resolve(naming.title, path) == path
+            and self.resolver.resolve(naming.title, path) == path
         ]
-        return former[:1] + links
-
-    def _absorb(self, namings: list[Naming], tracked: Tracked) -> None:
-        assert tracked.entity and tracked.space
-        for naming in namings:
-            if naming.id != tracked.entity:
-                self._ledger.name(naming.id, "absorbed", naming.title, tracked.space)
-                self._ledger.decide_pair("merge", naming.id, tracked.entity, tracked.space)
-
-    def _named(self, title: str) -> list[Naming]:
-        return namings_under(self._ledger.view.database, Scope(), title)
 
     def target(self, link: str, from_path: str, space: str) -> int:
         """The entity that a link points at."""
-        path = self._resolver.resolve(link, from_path)
+        path = self.resolver.resolve(link, from_path)
         if path is None:
-            name = unresolved_name(link, from_path)
-            known = self._unresolved.setdefault(link_key(link), {})
-            return known.get(fold(name)) or known.setdefault(fold(name), self._for_unresolved(name, space))
+            return self._for_unresolved(unresolved_name(link, from_path), space)
         tracked = self._state.files[path]
         if tracked.entity is None:
             placed = self._placer.place(path)
-            is_excluded = (tracked.skipped or "").startswith("excluded")
-            self.give_entity(path, tracked, placed._replace(private=placed.private or is_excluded))
+            self.give_entity(path, tracked, placed._replace(private=placed.private or tracked.is_excluded))
         assert tracked.entity
         return tracked.entity
 
     def _for_unresolved(self, name: str, space: str) -> int:
-        """An entity of that name that is no file of this vault: a deleted note, or someone from a chat."""
-        key, title = fold(name), fold(note_title(name))
-        fitting = [
-            naming
-            for naming in (self._named(name) + (self._named(title) if title != key else []))
-            if not naming.absorbed
-            and (naming.path is None or naming.source_id != self._source)
-            and (
-                fold(naming.title) == key
-                or (naming.paths and f"/{fold(naming.paths[-1])}".endswith((f"/{key}", f"/{key}.md")))
-            )
-        ]
-        return fitting[0].id if fitting else self._ledger.new_entity(name, space)
+        key = fold(name)
+        for naming in self._unclaimed.named(key, note_title(key)):
+            last_path = f"/{fold(naming.paths[-1])}" if naming.paths else ""
+            if fold(naming.title) == key or last_path.endswith((f"/{key}", f"/{key}.md")):
+                return naming.id
+        entity = self._ledger.new_entity(name, space)
+        self._unclaimed.add(entity)
+        return entity
 
     def by_any_title(self, link: str, from_path: str) -> object:
         """What a link meant, even if its note has been renamed since. Nothing is created."""
-        path = self._resolver.resolve(link, from_path)
+        path = self.resolver.resolve(link, from_path)
         if path is not None:
             return self._state.files[path].entity or path
-        return last_file_named(self._ledger.view, self._source, link_key(link)) or link_key(link)
+        name = note_title(link_key(link, from_path))
+        return last_file_named(self._ledger.view, self._source, name) or name

@@ -15,7 +15,7 @@ from graphmem.ingest.vault.note_sync import Edit, NoteSync
 from graphmem.ingest.vault.state import State, Tracked
 from graphmem.sources.text import decode
 from graphmem.sources.vault.files import is_note
-from graphmem.sources.vault.links import file_key
+from graphmem.sources.vault.links import file_keys, link_key
 from graphmem.sources.vault.note import read_note
 from graphmem.sources.vault.note_types import Note
 from graphmem.sources.vault.renames import Content, match_renames
@@ -54,17 +54,18 @@ class Mirror:
         self.warnings: dict[str, list[str]] = {}
         """Of each note's latest version, if this import read it."""
         self._obsidian = obsidian
-        self._placer = placer
+        self.placer = placer
         self._zone = job.ledger.view.zone
-        self._identities = Identities(job.ledger, job.source.id, state, placer)
-        self._notes = NoteSync(job.ledger, job.source.id, self._identities, placer)
-        self._linking: dict[str, set[str]] = {}
+        self.identities = Identities(job.ledger, job.source.id, state, placer)
+        self._notes = NoteSync(job.ledger, job.source.id, self.identities, placer)
+        self._linking: dict[str, set[tuple[str, str]]] = {}
+        """The path of a note and a link in it, by the link's key. Some may have gone since."""
         for path, tracked in state.files.items():
             self._index_links(path, tracked)
 
     def why_skipped(self, path: str) -> str | None:
         return self._obsidian.why_skipped(path) or (
-            "excluded by a rule" if self._placer.excludes(path) else None
+            "excluded by a rule" if self.placer.excludes(path) else None
         )
 
     def is_read(self, path: str) -> bool:
@@ -87,15 +88,10 @@ class Mirror:
             note.warnings.append(f"not in UTF-8; read as {encoding}")
         return Version(at, skipped=OWN_REPORT) if note.generated else Version(at, note, text, fingerprint)
 
-    def deleted_at(self, path: str) -> Instant | None:
-        return self._identities.deleted_at(path)
-
-    def find_renames(
-        self, revision: Revision, by_likeness: bool, stamps: dict[str, str] | None = None
-    ) -> None:
+    def find_renames(self, revision: Revision, stamps: dict[str, str] | None = None) -> None:
         """Turn removals that match new files into moves. An attachment is known by its stamp."""
-        files = self.state.files
-        new = [path for path in revision.written if path not in files and path not in revision.moved.values()]
+        files, arrived = self.state.files, set(revision.moved.values())
+        new = [path for path in revision.written if path not in files and path not in arrived]
         if not (new and revision.removed):
             return
         added = {
@@ -105,27 +101,24 @@ class Mirror:
             for path in new
         }
         removed = {
-            path: Content(
-                files[path].digest or files[path].stamp,
-                self._notes.text_of(files[path]) if by_likeness else "",
-            )
+            path: Content(files[path].digest or files[path].stamp, self._notes.text_of(files[path]))
             for path in revision.removed
         }
-        found = match_renames(removed, added, by_likeness)
+        found = match_renames(removed, added)
         revision.removed -= found.keys()
         revision.moved |= found
 
     def apply(self, revision: Revision) -> None:
         files = self.state.files
         for path in sorted(revision.removed):
-            self._remove(path, revision)
+            self.remove(path, self._take_out(path), revision.at)
         for old, tracked in [(old, self._take_out(old)) for old in revision.moved]:
             files[revision.moved[old]] = tracked
         arrived = set(revision.moved.values())
         created = [path for path in revision.written if path not in files]
         files.update((path, Tracked()) for path in created)
         for path in (*created, *arrived):
-            self._identities.appear(path)
+            self.identities.resolver.add(path)
         self.state.touched.update(revision.written)
 
         # Every note needs its entity before any link is resolved, and moved ones come first to keep theirs.
@@ -135,23 +128,30 @@ class Mirror:
             if not revision.author:
                 self.job.progress("Storing notes", done, len(edits))
             self._sync(edit)
+            assert edit.tracked.entity
+            layout = None if edit.tracked.skipped else edit.tracked.sections
+            self.job.ledger.lay_out(edit.tracked.entity, edit.said.start, layout)
 
-        causes = {file_key(path): revision.at for path in (*revision.removed, *revision.moved)}
-        causes |= {file_key(path): revision.written[path].at for path in (*created, *arrived)}
-        self._relink(causes, {edit.path for edit in edits if edit})
+        causes = dict.fromkeys((*revision.removed, *revision.moved), revision.at)
+        causes |= {path: revision.written[path].at for path in (*created, *arrived)}
+        self._relink(causes)
+        while vacated := self.identities.vacated:
+            self.identities.vacated = set()
+            self._relink(dict.fromkeys(vacated, revision.at))
 
     def _take_out(self, path: str) -> Tracked:
-        self._identities.disappear(path)
+        self.identities.resolver.remove(path)
         self.state.touched.add(path)
         self.warnings.pop(path, None)
         return self.state.files.pop(path)
 
-    def _remove(self, path: str, revision: Revision) -> None:
-        tracked = self._take_out(path)
-        at = max(revision.at, tracked.edited_at or revision.at)
+    def remove(self, path: str, tracked: Tracked, at: Instant) -> None:
+        """Lapse all that a file said."""
         if tracked.entity:
+            at = max(at, tracked.edited_at or at)
             self._notes.apply(Edit(path, tracked, Note(), at, moment(at)))
-        self._identities.record_deletion(path, tracked, at)
+            self.job.ledger.lay_out(tracked.entity, at, None)
+            self.identities.record_deletion(path, tracked, at)
 
     def _prepare(self, path: str, revision: Revision, moved: bool) -> Edit | None:
         """Settle a written file's identity, and return the edit to make to what it says, if there is one."""
@@ -159,8 +159,8 @@ class Mirror:
         at = max(version.at, tracked.edited_at or version.at)
         note = version.note
         if version.skipped:
-            self._stop_reading(path, tracked, version.skipped, moved)
-            note = Note() if tracked.sections or tracked.aliases else None
+            self._stop_reading(tracked, version.skipped, moved)
+            note = Note() if tracked.edited_at is not None and not tracked.skipped else None
         elif version.problem:
             tracked.digest = None
         tracked.skipped = version.skipped
@@ -170,37 +170,39 @@ class Mirror:
         placed = self._placement(path, tracked, note, revision.author)
         is_first = tracked.edited_at is None
         if tracked.entity:
-            self._identities.place(path, tracked, placed, moved)
+            self.identities.place(path, tracked, placed, moved)
         elif is_note(path) and not version.skipped:
-            is_first = self._identities.give_entity(path, tracked, placed)
+            is_first = self.identities.give_entity(path, tracked, placed)
         if note is None:
             return None
         assert tracked.entity
         is_first = is_first and not self._notes.standing(tracked.entity).passages
-        tracked.digest, tracked.edited_at, tracked.types = version.digest, at, note.types
+        if version.digest is None or version.digest != tracked.digest:
+            tracked.edited_at = at
+        tracked.digest, tracked.types = version.digest, note.types
         self.warnings[path] = note.warnings
         said = self._first_said(path, note, at) if is_first else moment(at)
         return Edit(path, tracked, note, at, said, revision.author)
 
-    def _stop_reading(self, path: str, tracked: Tracked, why: str, moved: bool) -> None:
+    def _stop_reading(self, tracked: Tracked, why: str, moved: bool) -> None:
         """A note that turns out to be a template, or is excluded, should never have been read."""
         if tracked.entity and not tracked.skipped and not moved and why != OWN_REPORT:
             withdraw_all(self.job.ledger, self.job.source.id, tracked.entity)
             self._notes.forget(tracked.entity)
-            tracked.sections, tracked.digest, tracked.edited_at = [], None, None
+            self.identities.set_aliases(tracked, set())
+            self.identities.changed_space.add(tracked.entity)
+            tracked.sections, tracked.links, tracked.digest, tracked.edited_at = [], {}, None, None
 
     def _placement(self, path: str, tracked: Tracked, note: Note | None, author: Sequence[str]) -> Placement:
         types = note.types if note else tracked.types
-        placed = self._placer.place(path, types)
+        placed = self.placer.place(path, types)
         if tracked.entity is None:
             tracked.creator = (
-                list(author) if self._placer.by_author(placed, path, types, (), author) != placed else []
+                list(author) if self.placer.by_author(placed, path, types, (), author) != placed else []
             )
-        placed = self._placer.by_author(placed, path, types, (), tracked.creator)
+        placed = self.placer.by_author(placed, path, types, (), tracked.creator)
         is_private = note.private if note else tracked.private
-        return placed._replace(
-            private=placed.private or is_private or (tracked.skipped or "").startswith("excluded")
-        )
+        return placed._replace(private=placed.private or is_private or tracked.is_excluded)
 
     def _first_said(self, path: str, note: Note, at: Instant) -> Period:
         """A note's first version goes back to its day, else to its own date, else to its week or month."""
@@ -221,18 +223,30 @@ class Mirror:
         self.state.touched.add(edit.path)
 
     def _index_links(self, path: str, tracked: Tracked) -> None:
-        for key in tracked.link_keys:
-            self._linking.setdefault(key, set()).add(path)
+        for link in tracked.links:
+            self._linking.setdefault(link_key(link, path), set()).add((path, link))
 
-    def _relink(self, causes: dict[str, Instant], done: set[str]) -> None:
+    def _relink(self, causes: dict[str, Instant]) -> None:
         """A file that comes or goes can change what links in untouched notes point at."""
+        keys = {
+            key: causes[file] for file in sorted(causes, key=causes.__getitem__) for key in file_keys(file)
+        }
         affected: dict[str, Instant] = {}
-        for key, at in sorted(causes.items(), key=lambda cause: cause[1]):
-            affected |= dict.fromkeys(self._linking.get(key, set()) - done, at)
+        for key, at in keys.items():
+            for path, link in sorted(self._linking.get(key, ())):
+                if self._leads_elsewhere(path, link):
+                    affected[path] = max(at, affected.get(path, at))
         for path, cause_at in sorted(affected.items()):
-            tracked = self.state.files.get(path)
-            if tracked and tracked.sections:
-                at = max(cause_at, tracked.edited_at or cause_at)
-                note = read_note(path, self._notes.text_of(tracked), self._zone)
-                note.types = tracked.types
-                self._sync(Edit(path, tracked, note, at, moment(at)))
+            tracked = self.state.files[path]
+            at = max(cause_at, tracked.edited_at or cause_at)
+            note = read_note(path, self._notes.text_of(tracked), self._zone)
+            note.types = tracked.types
+            self._sync(Edit(path, tracked, note, at, moment(at), tracked.creator))
+
+    def _leads_elsewhere(self, path: str, link: str) -> bool:
+        tracked = self.state.files.get(path)
+        if not (tracked and tracked.space and link in tracked.links):
+            return False
+        target = self.identities.target(link, path, tracked.space)
+        root = self.job.ledger.view.rules.entities(None).root
+        return root(target) != root(tracked.links[link])

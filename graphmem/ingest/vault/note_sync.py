@@ -13,7 +13,6 @@ from graphmem.core.statements import Statement, Timing
 from graphmem.ingest.vault.corrections import Corrections
 from graphmem.ingest.vault.identity import Identities
 from graphmem.ingest.vault.state import Tracked
-from graphmem.sources.vault.links import link_key
 from graphmem.sources.vault.note_types import Note, NoteClaim
 from graphmem.store.claims import StoredClaim, said_by_note
 from graphmem.store.ledger import Ledger, Provenance
@@ -77,8 +76,8 @@ class NoteSync:
         places = [self._placer.place(edit.path, note.types, section.headings) for section in note.sections]
         passages = self._sync_passages(edit, standing, places)
         self._sync_claims(edit, standing, places, passages)
-        self._sync_aliases(tracked, {*note.aliases, *(tracked.aliases if note.broken_properties else ())})
-        tracked.link_keys = sorted({link_key(claim.object) for claim in note.claims if claim.is_link})
+        held = tracked.aliases if note.broken_properties else ()
+        self._identities.set_aliases(tracked, {*note.aliases, *held})
 
     def _provenance(
         self, edit: Edit, placed: Placement, section: int, said: Period, **others: Any
@@ -94,13 +93,13 @@ class NoteSync:
         digests = [
             digest(section.text, *placed[:2]) for section, placed in zip(sections, places, strict=True)
         ]
-        wanted = set(digests)
+        wanted, texts = set(digests), {section.text for section in sections}
         kept: dict[int, StoredPassage] = {}
         replaced: dict[str, Period] = {}
         for passage in standing.passages:
             if passage.digest in wanted and passage.digest not in kept:
                 kept[passage.digest] = passage
-            elif any(section.text == passage.text for section in sections):
+            elif passage.text in texts:
                 replaced[passage.text] = passage.said  # the same words under other rules: a correction
                 self._ledger.end_passage(passage.id, passage.space, None)
             else:
@@ -126,13 +125,12 @@ class NoteSync:
         if not anchored:
             return
         text = "".join(section.text + section.gap for section in edit.note.sections)
+        meaning = self._by_meaning(text, edit.path)
         for claim in anchored:
             quote = claim.quote or ""
             if any(quote in passage for passage in replaced):
                 self._ledger.decide_claim("withdraw", claim.id)
-            elif quote not in text and self._by_meaning(quote, edit.path) not in self._by_meaning(
-                text, edit.path
-            ):
+            elif quote not in text and self._by_meaning(quote, edit.path) not in meaning:
                 self._ledger.decide_claim("lapse", claim.id, moment(edit.at))
             else:
                 continue
@@ -157,6 +155,8 @@ class NoteSync:
                     target,
                 )
             )
+
+        tracked.links = {line.object: target for line, _, target in wanted if target}
 
         # Resolving links may have merged entities, so roots are taken only now.
         root = self._ledger.view.rules.entities(None).root
@@ -221,14 +221,6 @@ class NoteSync:
             None,
             False,
         )
-
-    def _sync_aliases(self, tracked: Tracked, aliases: set[str]) -> None:
-        assert tracked.entity and tracked.space
-        for alias in sorted(set(tracked.aliases) - aliases):
-            self._ledger.name(tracked.entity, "unalias", alias, tracked.space, self._source)
-        for alias in sorted(aliases - set(tracked.aliases)):
-            self._ledger.name(tracked.entity, "alias", alias, tracked.space, self._source)
-        tracked.aliases = sorted(aliases)
 
 
 @lru_cache(maxsize=65_536)

@@ -27,12 +27,17 @@ class Tracked:
     skipped: str | None = None
     sections: list[tuple[int, str]] = field(default_factory=list)
     """Each passage's digest and the white space after it."""
-    link_keys: list[str] = field(default_factory=list)
+    links: dict[str, int] = field(default_factory=dict)
+    """The entity that each link, as written, points at."""
     aliases: list[str] = field(default_factory=list)
     property_claims: list[int] = field(default_factory=list)
     types: list[str] = field(default_factory=list)
     creator: list[str] = field(default_factory=list)
     """The git author who added it, if a rule places that author's notes."""
+
+    @property
+    def is_excluded(self) -> bool:
+        return (self.skipped or "").startswith("excluded")
 
 
 @dataclass(slots=True)
@@ -44,12 +49,20 @@ class Whole:
     rules: int | None = None
     deleted_early: list[str] = field(default_factory=list)
     """Paths that were seen to be gone before any commit said so."""
+    listing: int | None = None
+    """The fingerprint of the files on disk, if every one of them could be read."""
+    skipped: dict[str, str] = field(default_factory=dict)
+    """Why each skipped note was, to say so again without looking at each file's cursor."""
+
+    @classmethod
+    def parse(cls, cursor: str | None) -> "Whole":
+        return cls(**json.loads(cursor or "{}"))
 
 
 class State:
     def __init__(self, cursors: dict[str, str]) -> None:
         self._saved = cursors
-        self.whole = Whole(**json.loads(cursors.get(WHOLE, "{}")))
+        self.whole = Whole.parse(cursors.get(WHOLE))
         self.files = {path: Tracked(**json.loads(value)) for path, value in cursors.items() if path != WHOLE}
         self.touched: set[str] = set()
 
@@ -68,7 +81,5 @@ class State:
 
 def _as_json(tracked: Tracked) -> str:
     values = ((name, getattr(tracked, name)) for name in Tracked.__slots__)
-    given = {
-        name: value for name, value in values if value is not None and value is not False and value != []
-    }
+    given = {name: value for name, value in values if value or type(value) is int}
     return json.dumps(given, ensure_ascii=False, separators=(",", ":"))

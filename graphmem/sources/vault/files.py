@@ -3,13 +3,15 @@
 import os
 import stat
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from graphmem.core.dates import Instant
 from graphmem.core.errors import InputError
-from graphmem.core.names import storable
+from graphmem.core.names import digest, storable
 from graphmem.core.statements import Skip
 
 LARGEST_NOTE = 32 << 20
@@ -32,17 +34,13 @@ class DiskFile(NamedTuple):
     """Changes whenever the file may have."""
 
     def read(self) -> bytes:
-        check_size(self.size)
+        if self.size > LARGEST_NOTE:
+            raise InputError(f"larger than the limit of {LARGEST_NOTE >> 20} MB for a note")
         try:
             with open(self.location, "rb") as file:  # noqa: PTH123 - a Path for each note is slow
                 return file.read()
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}") from None
-
-
-def check_size(size: int) -> None:
-    if size > LARGEST_NOTE:
-        raise InputError(f"larger than the limit of {LARGEST_NOTE >> 20} MB for a note")
 
 
 @dataclass
@@ -52,8 +50,18 @@ class Listing:
     unseen: list[Skip] = field(default_factory=list)
     """Files and folders that are there but could not be looked at; nothing in them counts as deleted."""
 
-    def may_hold(self, path: str) -> bool:
-        return path in self.files or any(f"{path}/".startswith(f"{skip.where}/") for skip in self.unseen)
+    def missing(self, paths: Iterable[str]) -> set[str]:
+        """The paths that are known to be gone."""
+        unseen = {skip.where for skip in self.unseen}
+        return {
+            path
+            for path in paths
+            if path not in self.files and unseen.isdisjoint(accumulate(path.split("/"), "{}/{}".format))
+        }
+
+    @property
+    def fingerprint(self) -> int:
+        return digest(*self.files, *[file.stamp for file in self.files.values()], self.unseen)
 
 
 def list_files(root: Path) -> Listing:

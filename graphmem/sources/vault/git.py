@@ -34,6 +34,7 @@ _LOG = [
 ]
 _FIND_RENAMES = ["--find-renames", "-l3000"]
 _REGULAR_FILE = "100"
+_OF_A_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_INDEX_FILE")
 
 
 class Change(NamedTuple):
@@ -48,11 +49,6 @@ class Commit(NamedTuple):
     time: Instant
     author: tuple[str, str]
     changes: list[Change]
-
-
-class Log(NamedTuple):
-    commits: list[Commit]
-    knows_renames: bool
 
 
 @dataclass(frozen=True)
@@ -73,20 +69,17 @@ class Repository:
             raise _failure(found)
         return cls(folder, answers[1], answers[0] == "true") if len(answers) == 2 else None
 
-    def has_on_main_line(self, commit: str) -> bool:
-        """Whether following first parents from the head leads to a commit."""
-        newer = _git(self.folder, ["rev-list", "--first-parent", "--parents", self.head, f"^{commit}", "--"])
-        lines = newer.stdout.decode().splitlines()
-        return bool(lines) and lines[-1].split()[1:2] == [commit]
+    def descends_from(self, commit: str) -> bool:
+        return _git(self.folder, ["merge-base", "--is-ancestor", commit, self.head]).returncode == 0
 
-    def log(self, after: str | None = None) -> Log:
+    def log(self, after: str | None = None) -> list[Commit]:
         """The commits that touch the vault, oldest first."""
         commits = [self.head, *([f"^{after}"] if after else []), "--", "."]
         # Comparing files to find renames fails on a missing blob; a plain list of changes does not.
         for renames in (_FIND_RENAMES, ["--no-renames"]):
             found = _git(self.folder, [*_LOG, *renames, *commits])
             if found.returncode == 0:
-                return Log(list(_parse_log(found.stdout)), renames is _FIND_RENAMES)
+                return list(_parse_log(found.stdout))
         raise _failure(found)
 
     def blobs(self, ids: Sequence[str]) -> Generator[bytes | None]:
@@ -119,7 +112,7 @@ class Repository:
 
 def _environment() -> dict[str, str]:
     # A git hook that runs graphmem has GIT_DIR set, perhaps to another repository.
-    kept = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
+    kept = {name: value for name, value in os.environ.items() if name not in _OF_A_REPOSITORY}
     offline = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
     return kept | offline | {"GIT_OPTIONAL_LOCKS": "0"}
 

@@ -8,63 +8,71 @@ class LinkResolver:
     """Knows a vault's paths. Aliases do not resolve, as in Obsidian."""
 
     def __init__(self) -> None:
-        self._files: dict[str, dict[str, str]] = {}  # key -> path -> folded path
+        self._at: dict[str, set[str]] = {}  # by folded path
+        self._ending_in: dict[str, set[str]] = {}
 
     def add(self, path: str) -> None:
-        self._files.setdefault(file_key(path), {})[path] = _fold(path)
+        self._at.setdefault(_fold(path), set()).add(path)
+        for ending in _endings(path):
+            self._ending_in.setdefault(ending, set()).add(path)
 
     def remove(self, path: str) -> None:
-        self._files.get(file_key(path), {}).pop(path, None)
+        self._at.get(_fold(path), set()).discard(path)
+        for ending in _endings(path):
+            self._ending_in.get(ending, set()).discard(path)
+
+    def has_namesake(self, path: str) -> bool:
+        return len(self._ending_in.get(_endings(path)[-1], ())) > 1
 
     def resolve(self, target: str, source_path: str) -> str | None:
         """The path of the linked file, or None for a link to a note not written yet."""
         if not target.strip():
             return source_path
-        files = self._files.get(link_key(target))
-        if not files:
-            return None
         written, is_anchored = _from_root(target, source_path)
         folder = _fold(source_path[: source_path.rfind("/") + 1])
         for name in (written, written + ".md"):
-            folded = _fold(name)
-            ending = "/" + folded
-            matches = [
-                (_closeness(file, folded, folder), len(path), not path.endswith(name), path)
-                for path, file in files.items()
-                if file == folded or (not is_anchored and file.endswith(ending))
-            ]
+            link = _fold(name)
+            # From the best match to the worst: from the root, from the source's folder, below it, anywhere.
+            matches = self._at.get(link)
+            if not matches and not is_anchored and (anywhere := self._ending_in.get(link)):
+                matches = (
+                    self._at.get(folder + link)
+                    or {path for path in anywhere if _fold(path).startswith(folder)}
+                    or anywhere
+                )
             if matches:
-                return min(matches)[-1]
+                return min((len(path), not path.endswith(name), path) for path in matches)[-1]
         return None
 
 
-def file_key(path: str) -> str:
-    """Adding or removing a file can change only the links that have its key."""
-    name = _fold(path.rpartition("/")[2]).strip()
+def _endings(path: str) -> list[str]:
+    """The folded path, then what is left of it without each folder in turn."""
+    parts = _fold(path).split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+def file_keys(path: str) -> list[str]:
+    """Adding or removing a file can change only the links that have one of its keys."""
+    return [_key(ending) for ending in _endings(path)]
+
+
+def link_key(target: str, source_path: str) -> str:
+    """A key of every file that a link could mean."""
+    return _key(_from_root(target, source_path)[0])
+
+
+def _key(path: str) -> str:
+    name = _fold(path).strip()
     end = len(name)
     while name.endswith(".md", 0, end):  # `[[a.md]]` may mean `a.md.md`
         end -= 3
     return name[:end]
 
 
-def link_key(target: str) -> str:
-    """The key of every file that a link could mean."""
-    return file_key(_from_root(target, "")[0])
-
-
 def unresolved_name(target: str, source_path: str) -> str:
     """The name for a link to no note: its path without ".md", from the root if it is relative."""
     written = _from_root(target, source_path)[0]
     return (written[:-3] if written.lower().endswith(".md") else written) or target.strip()
-
-
-def _closeness(file: str, link: str, folder: str) -> int:
-    """From the best match to the worst: from the root, from the source's folder, below it, anywhere."""
-    if file == link:
-        return 0
-    if file == folder + link:
-        return 1
-    return 2 if file.startswith(folder) else 3
 
 
 def _from_root(target: str, source_path: str) -> tuple[str, bool]:

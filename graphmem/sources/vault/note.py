@@ -21,6 +21,7 @@ from graphmem.sources.vault.written_dates import date_in
 
 _FIELD_OR_TASK = re.compile(r"::|\[.\][ \t\xa0]")
 _DRAWING = re.compile(r"^##? Drawing[ \t]*\n+```(?:compressed-)?json\n(?:.*?\n```[ \t]*$|.*)\n?", re.M | re.S)
+_UNCLOSED_PROPERTIES = re.compile(r"---[ \t]*\n[\w-]+:\s")
 _GIT_CONFLICT = re.compile(r"^<{7}(?: |$)", re.M)
 _LONGEST_RELATION = 200
 
@@ -32,6 +33,8 @@ def read_note(path: str, text: str, zone: tzinfo) -> Note:
     text = without_recalled(text)
     body_start = end_of_properties(text)
     entries, warning = read_properties(text[:body_start]) if body_start else ([], None)
+    if not body_start and _UNCLOSED_PROPERTIES.match(text):
+        warning = "line 1: the properties are not closed by a line of ---, so they were read as text"
     keys = {entry.keys[0].lower() for entry in entries if entry.keys}
     if "excalidraw-plugin" in keys:
         text = text[:body_start] + _DRAWING.sub("", text[body_start:])

@@ -21,9 +21,7 @@ class Content(NamedTuple):
     text: str
 
 
-def match_renames(
-    removed: Mapping[str, Content], added: Mapping[str, Content], by_likeness: bool
-) -> dict[str, str]:
+def match_renames(removed: Mapping[str, Content], added: Mapping[str, Content]) -> dict[str, str]:
     """New path by old path: for the same file name, then the same content, then mostly the same lines."""
     pairs: dict[str, str] = {}
     same: list[Callable[[str, Content], object]] = [
@@ -40,7 +38,7 @@ def match_renames(
             if (key := key_of(old, removed[old])) and waiting.get(key):
                 pairs[old] = waiting[key].pop()
                 del removed[old], added[pairs[old]]
-    return pairs | (_match_alike(removed, added) if by_likeness and removed else {})
+    return pairs | (_match_alike(removed, added) if removed else {})
 
 
 def _match_alike(removed: Mapping[str, Content], added: Mapping[str, Content]) -> dict[str, str]:

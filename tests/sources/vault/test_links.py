@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphmem.sources.vault.links import LinkResolver, file_key, link_key, unresolved_name
+from graphmem.sources.vault.links import LinkResolver, file_keys, link_key, unresolved_name
 
 
 def resolver(paths):
@@ -58,7 +58,7 @@ names = st.lists(st.sampled_from(["a", "A", "/", ".md", ".MD", "../", " ", "Σ"]
 def test_a_link_shares_its_key_with_the_file_that_it_finds(target, folder, extension):
     path = folder + target.strip().removeprefix("../") + extension
     if target.strip() and resolver([path]).resolve(target, "a/N.md"):
-        assert link_key(target) == file_key(path)
+        assert link_key(target, "a/N.md") in file_keys(path)
 
 
 @pytest.mark.parametrize(
