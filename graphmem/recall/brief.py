@@ -6,14 +6,21 @@ from typing import NamedTuple
 from graphmem.core import dates
 from graphmem.core.dates import Period
 from graphmem.core.recalled import Brief, BriefSection
+from graphmem.core.wording import counted
 from graphmem.recall import fitting
-from graphmem.recall.brief_facts import BriefFacts
+from graphmem.recall.brief_facts import LATELY, BriefFacts
 from graphmem.recall.brief_notes import BriefNotes
+from graphmem.recall.excerpts import cite_passage
 from graphmem.recall.fitting import Entry
 from graphmem.recall.screen import Screen
+from graphmem.recall.small_talk import needs_no_memory
+from graphmem.store.briefing import count_messages, latest_messages
+from graphmem.store.passages import Passage, passages_by_id
 from graphmem.store.view import View
 
 _ROOMY = 400
+_MESSAGES_READ = 300
+_MOST_CONVERSATIONS = 3
 _MORE = " (+{:,} more)"
 
 
@@ -43,13 +50,15 @@ def brief(view: View, at: Period | None, pinned: Sequence[str], budget: int) -> 
         _Section("Summaries", 4, notes.summaries()),
         _Section("Daily notes", 4, notes.dailies()),
         _Section("Key people", 3, facts.key_people()),
-        _Section("Changed lately", 2, facts.changes() + notes.edited_lately()),
+        _Section("Changed lately", 2, facts.changes() + notes.last_edited()),
+        _Section("Latest conversations", 2, _conversations(view, screen, at)),
+        _Section("Also in memory", 1, _totals(view, at, notes)),
     ]
     sections = [section for section in sections if section.entries]
 
     day = (at and at.label) or dates.show(at.start if at else view.now, None, view.zone)[:10]
     top = [f"Catch-up brief from memory, as of {day}." if budget >= _ROOMY else f"As of {day}."]
-    top += [] if sections else ["Nothing known yet."]
+    top += [] if sections else ["Nothing to catch up on."]
     room = budget - fitting.FRAME - fitting.size(top)
     if room < 0:
         return Brief("", warnings=notes.warnings)
@@ -63,6 +72,31 @@ def brief(view: View, at: Period | None, pinned: Sequence[str], budget: int) -> 
         )
     ]
     return Brief(fitting.wrapped(top + lines), shown, notes.warnings)
+
+
+def _conversations(view: View, screen: Screen, at: Period | None) -> list[Entry]:
+    """Where each of the last few stopped: its checkpoint, else the last thing of substance that was said."""
+    now = at.last if at else view.now
+    ids = latest_messages(view, now - LATELY, now, _MESSAGES_READ)
+    stored = passages_by_id(view, ids)
+    last: dict[str, Passage] = {}
+    for passage in map(stored.__getitem__, ids):
+        if passage.source not in last and not needs_no_memory(passage.text):
+            last[passage.source] = passage
+    return [
+        Entry(
+            f"- {cite_passage(view, screen, passage)} ",
+            screen.prose(passage.text, urls=False).replace("\n", " "),
+            most=600 if passage.heading else 200,
+        )
+        for passage in sorted(last.values(), key=lambda passage: -passage.said.start)[:_MOST_CONVERSATIONS]
+    ]
+
+
+def _totals(view: View, at: Period | None, notes: BriefNotes) -> list[Entry]:
+    messages = count_messages(view, at.last if at else view.now)
+    parts = list(filter(None, (notes.overview(), counted(messages, "message") * bool(messages))))
+    return [Entry("- ", "; ".join(parts), least=200)] if parts else []
 
 
 def _fitted(sections: list[_Section], room: int) -> list[BriefSection]:

@@ -9,6 +9,7 @@ from graphmem.core.dates import DAY, Period, moment, to_instant
 from graphmem.core.names import fold
 from graphmem.core.results import Fact
 from graphmem.core.vocabulary import COMPLETED_TASK, EVERYDAY_RELATIONS, LINK_RELATIONS, OPEN_TASK
+from graphmem.recall.excerpts import opening_words
 from graphmem.recall.fact_lines import (
     FactLine,
     across_spaces,
@@ -25,7 +26,7 @@ from graphmem.store.briefing import newest_facts
 from graphmem.store.facts import FactFilter, facts_by_id, find_facts
 from graphmem.store.view import View
 
-LATELY = 14 * DAY
+LATELY = 30 * DAY
 
 _SOON = 14 * DAY
 _OVERDUE_FIRST = 3
@@ -34,6 +35,7 @@ _UNDATED_TASKS_OF_A_NOTE = 3
 _LONGEST_TASK = 140
 _MOST_OF_OWNER = 40
 _MOST_OF_PERSON = 8
+_MOST_PEOPLE = 200
 _MOST_CHANGES = 12
 _CANDIDATES = 500
 
@@ -52,6 +54,7 @@ class BriefFacts:
     def __init__(self, view: View, screen: Screen, at: Period | None) -> None:
         self._view = view
         self._screen = screen
+        self._at = at
         self._now = moment(at.last if at else view.now)
         self._said: set[int] = set()
 
@@ -98,8 +101,14 @@ class BriefFacts:
         self._said.update(line.fact.id for line in lines)
         return lines
 
-    def _person(self, lines: list[FactLine]) -> list[Entry]:
-        """One entry for each source of an entity's facts, to spend little on citing."""
+    def _person(self, entity: int, most: int) -> list[Entry]:
+        """One entry for each source of the facts, to spend little on citing; with none, the note's start."""
+        naming = self._view.names.namings([entity])[entity]
+        name = self._screen.line(naming.title)
+        if not (lines := self._main_facts(entity, most)):
+            opening = opening_words(self._view, self._screen, naming, self._at)
+            head = f"- {self._screen.citation(naming.path)} {name}" if naming.path else f"- {name}"
+            return [Entry(head + ": " * bool(opening), opening, least=40, most=200)]
         by_source: dict[str, list[str]] = {}
         for line in lines:
             fact = line.fact
@@ -109,7 +118,6 @@ class BriefFacts:
             by_source.setdefault(cite(self._view, self._screen, fact, line.disputed), []).append(
                 f"{said} ({remarks})" if remarks else said
             )
-        name = self._screen.line(lines[0].fact.subject) if lines else ""
         return [
             Entry(f"- {citation} {name}: ", "; ".join(said), least=len(said[0]) + 2, breaks="; ")
             for citation, said in by_source.items()
@@ -117,21 +125,16 @@ class BriefFacts:
 
     def of_owner(self) -> list[Entry]:
         owner = self._view.rules.owner
-        return self._person(self._main_facts(owner, _MOST_OF_OWNER)) if owner else []
+        return self._person(owner, _MOST_OF_OWNER) if owner and not self._screen.hides(owner) else []
 
     def key_people(self) -> list[Entry]:
         names, owner = self._view.names, self._view.rules.owner
         keyed = [person for person, is_on in self.switches("key").items() if is_on]
         people = [person for person in keyed if not owner or person not in names.merged.members(owner)]
         namings = names.namings(people)
-        firsts, others = [], []
-        for person in sorted(people, key=lambda person: fold(namings[person].title)):
-            naming = namings[person]
-            bare = Entry(f"- {self._screen.citation(naming.path or 'key')} {self._screen.line(naming.title)}")
-            first, *rest = self._person(self._main_facts(person, _MOST_OF_PERSON)) or [bare]
-            firsts.append(first)
-            others += rest
-        return firsts + others
+        people.sort(key=lambda person: fold(namings[person].title))
+        entries = [self._person(person, _MOST_OF_PERSON) for person in people[:_MOST_PEOPLE]]
+        return [own[0] for own in entries] + [entry for own in entries for entry in own[1:]]
 
     def open_tasks(self) -> tuple[list[Entry], int]:
         """The most pressing tasks, and how many others there are."""

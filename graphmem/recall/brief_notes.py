@@ -1,12 +1,15 @@
 """The parts of the brief that quote notes: pinned files, summaries and the latest days."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from graphmem.core import dates
 from graphmem.core.dates import Period
 from graphmem.core.names import fold, note_title
+from graphmem.core.wording import counted
 from graphmem.recall.brief_facts import LATELY, BriefFacts
 from graphmem.recall.fact_lines import space_label, weak_origin
 from graphmem.recall.fitting import Entry
@@ -23,6 +26,10 @@ _SPANS = {"week": r"\d{4}-W\d\d", "month": r"\d{4}-\d\d", "quarter": r"\d{4}-Q\d
 _DAY = r"\d{4}-\d\d-\d\d"
 _DAILY_NOTES = 3
 _MOST_EDITED = 8
+_MOST_FOLDERS = 6
+_MINUTE = 60 * dates.SECOND
+_MOST_IN_A_MINUTE = 20
+_LONGEST_OLD_DAY = 300
 _TASK_LINE = re.compile(r"^[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]++\[[ /]\][ \t].*", re.M)
 
 
@@ -114,7 +121,9 @@ class BriefNotes:
         entries: list[Entry] = []
         for note in notes:
             label = self._periods[note].label or ""
-            entries += self._quote(note, span if label in self._paths[note] else f"{span or 'day'} {label}")
+            quoted = self._quote(note, span if label in self._paths[note] else f"{span or 'day'} {label}")
+            is_stale = not span and self._periods[note].end < self._now - LATELY
+            entries += [replace(entry, most=_LONGEST_OLD_DAY) if is_stale else entry for entry in quoted]
             if len(entries) == count:
                 break
         return entries
@@ -146,19 +155,30 @@ class BriefNotes:
     def dailies(self) -> list[Entry]:
         return self._latest(_DAY, _DAILY_NOTES)
 
-    def edited_lately(self) -> list[Entry]:
+    def last_edited(self) -> list[Entry]:
+        """Many notes of one minute were copied or checked out, not written, so they say nothing."""
+        minutes = Counter(state.edited_at // _MINUTE for state in self._states.values())
         edited = [
-            note
+            (at, self._paths[note])
             for note in self._paths.keys() - self._quoted - self._periods.keys()
-            if self._now - LATELY <= self._states[note].edited_at <= self._now
+            if self._now - LATELY <= (at := self._states[note].edited_at) <= self._now
+            and max(minutes[at // _MINUTE + step] for step in (-1, 0, 1)) <= _MOST_IN_A_MINUTE
         ]
-        edited.sort(key=lambda note: (-self._states[note].edited_at, self._paths[note]))
-        named = [
-            f"{self._screen.line(note_title(self._paths[note]))} "
-            f"({dates.show(self._states[note].edited_at, None, self._view.zone)[:10]})"
-            for note in edited[:_MOST_EDITED]
+        days: dict[str, list[str]] = {}
+        for at, path in sorted(edited, reverse=True)[:_MOST_EDITED]:
+            day = dates.show(at, None, self._view.zone)[:10]
+            days.setdefault(day, []).append(self._screen.line(note_title(path)))
+        return [
+            Entry(f"- Notes edited on {day}: ", "; ".join(titles), len(titles[0]) + 2, breaks="; ")
+            for day, titles in days.items()
         ]
-        return [Entry("- Notes edited: ", "; ".join(named), len(named[0]) + 2, breaks="; ")] if named else []
+
+    def overview(self) -> str:
+        """How many notes there are and where, which tells an agent what is worth asking."""
+        folders = Counter(path.partition("/")[0] for path in self._paths.values() if "/" in path)
+        largest = sorted(folders.items(), key=lambda folder: (-folder[1], folder[0]))[:_MOST_FOLDERS]
+        places = ", ".join(f"{self._screen.line(name)}/ {count:,}" for name, count in largest)
+        return counted(len(self._paths), "note") + f" ({places})" * bool(places) if self._paths else ""
 
 
 def _span_in(text: str) -> str | None:

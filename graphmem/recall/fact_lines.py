@@ -28,6 +28,10 @@ class FactLine:
     disputed: bool = False
     """Another space says otherwise."""
 
+    @property
+    def facts(self) -> list[Fact]:
+        return [self.fact, *self.replaced]
+
 
 def with_timelines(view: View, screen: Screen, found: Sequence[Fact], period: Period) -> list[FactLine]:
     """A line for each fact that was found. One that has been replaced goes under its successor."""

@@ -45,3 +45,19 @@ def note_states(view: View, period: Period | None) -> dict[int, NoteState]:
     instant = period.last if period else FOREVER
     rows = view.query(_NOTES, first=instant, last=instant)
     return {note: NoteState(edited_at, origins.split(","), space) for note, edited_at, origins, space in rows}
+
+
+_MESSAGES = f"FROM passage p WHERE conversation IS NOT NULL AND {visible('p')} AND {passage_during('p')}"
+
+
+def count_messages(view: View, instant: Instant) -> int:
+    return int(view.query(f"SELECT count(*) {_MESSAGES}", first=instant, last=instant).fetchone()[0])
+
+
+def latest_messages(view: View, since: Instant, instant: Instant, limit: int) -> list[int]:
+    """The checkpoints, which alone have a heading, and then what people said, each the newest first."""
+    sql = f"""
+        SELECT id {_MESSAGES} AND said_at >= :since AND for_model AND (role = 'user' OR heading IS NOT NULL)
+        ORDER BY heading IS NULL, said_at DESC, id DESC LIMIT :limit
+    """
+    return [passage for (passage,) in view.query(sql, since=since, first=instant, last=instant, limit=limit)]

@@ -1,0 +1,118 @@
+"""Passages and notes as cited lines."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from graphmem.core import dates
+from graphmem.core.dates import Period, moment
+from graphmem.core.names import fold, note_title
+from graphmem.core.results import Fact
+from graphmem.core.vocabulary import LINKS_TO
+from graphmem.recall.fact_lines import FactLine, space_label, weak_origin
+from graphmem.recall.fitting import Entry, cut
+from graphmem.recall.markdown import is_heading, links_in, without_properties
+from graphmem.recall.notes import note_text
+from graphmem.recall.screen import Screen
+from graphmem.store.facts import FactFilter, edges
+from graphmem.store.naming import Naming
+from graphmem.store.passages import Passage
+from graphmem.store.view import View
+
+_LONGEST_HEADING = 60
+_MOST_LINKED = 3
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_FIELD_OR_TASK = re.compile(r"(?:[-*+] )?[^:.!?]{1,60}:: |[-*+] \[.\] ")
+
+
+def cite_passage(view: View, screen: Screen, passage: Passage, remark: str | None = None) -> str:
+    said = dates.show(passage.said.start, passage.said.label, view.zone)
+    heading = (passage.heading or "").rpartition(" > ")[2]
+    is_telling = heading and heading != note_title(passage.source)
+    return screen.citation(
+        passage.source,
+        cut(screen.prose(heading, urls=False), _LONGEST_HEADING) if is_telling else None,
+        passage.speaker or passage.role,
+        said[:10] if passage.note_id else said,
+        weak_origin(view, [passage.origin]),
+        space_label(passage.space),
+        remark,
+    )
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def beyond_facts(
+    screen: Screen, passages: Iterable[Passage], shown: Sequence[FactLine]
+) -> list[tuple[Passage, str]]:
+    """Each passage on one line, less what the facts say. Of those that say the same, the latest stays."""
+    facts = [fact for line in shown for fact in line.facts]
+    stated = [set(_words(f"{fact.subject} {fact.relation} {fact.object}")) for fact in facts]
+    quotes = {(each.source, each.quote or "") for fact in facts for each in fact.sources}
+    cited = {source for source, _ in quotes}
+    fields = {(source, quote) for source, quote in quotes if _FIELD_OR_TASK.match(quote)}
+    kept: dict[tuple[str | None, ...], tuple[Passage, str]] = {}
+    for passage in passages:
+        text = without_properties(passage.text) if passage.source in cited else passage.text
+        own = (line for line in text.split("\n") if (passage.source, line.strip()) not in fields)
+        lines = screen.prose("\n".join(own)).split("\n")
+        body = " ".join(lines[1:] if passage.heading and is_heading(lines[0]) else lines)
+        words = _words(body)
+        if not words or any(said.issuperset(words) for said in stated):
+            continue
+        same = (passage.speaker, *words)
+        if same not in kept or passage.said.start > kept[same][0].said.start:
+            kept[same] = passage, body
+    return list(kept.values())
+
+
+def is_outdated(passage: Passage, shown: Sequence[FactLine]) -> bool:
+    """It is where a value that has been replaced was said, and it does not have the new one."""
+
+    def says(facts: Iterable[Fact]) -> bool:
+        sources = (each for fact in facts for each in fact.sources if each.source == passage.source)
+        return any(each.quote and each.quote in passage.text for each in sources)
+
+    return any(says(line.replaced) and not says([line.fact]) for line in shown)
+
+
+def opening_words(view: View, screen: Screen, note: Naming, at: Period | None) -> str:
+    lines = screen.prose(without_properties(note_text(view, note, at) or ""), urls=False).split("\n")
+    return " ".join(line for line in lines if not is_heading(line) and not _FIELD_OR_TASK.match(line))
+
+
+def linked_notes(
+    view: View,
+    screen: Screen,
+    at: Period | None,
+    shown: Sequence[FactLine],
+    said: Sequence[tuple[Passage, str]],
+) -> list[tuple[str, Entry]]:
+    """The paths and opening words of the notes that the facts and the excerpts point to."""
+    titles = {
+        fold(note_title(link.target))
+        for passage, line in said
+        for link in links_in(passage.text)
+        if link.is_note and link.label in line
+    }
+    sources = [passage.note_id for passage, _ in said if passage.note_id]
+    wanted = FactFilter(during=at or moment(view.now), subjects=sources, relations=[LINKS_TO])
+    targets = [target for *_, target in edges(view, wanted)] if titles and sources else []
+    objects = [line.fact.object_id for line in shown if line.fact.object_id and line.fact.object_path]
+    namings = view.names.namings([*objects, *targets])
+    linked = [*objects, *(target for target in targets if fold(namings[target].title) in titles)]
+    quoted = {passage.source for passage, _ in said}
+    notes = {
+        note.path: note
+        for note in map(namings.__getitem__, linked)
+        if note.path and note.path not in quoted and not screen.hides(note.id)
+    }
+
+    def entries() -> Iterator[tuple[str, Entry]]:
+        for path, note in islice(notes.items(), 2 * _MOST_LINKED):
+            if opening := opening_words(view, screen, note, at):
+                yield screen.line(path), Entry(f"- {screen.citation(path)} ", opening, least=60, most=160)
+
+    return list(islice(entries(), _MOST_LINKED))
