@@ -57,7 +57,6 @@ class LiveRoute:
         self._too_long: int | None = None
         """The smallest batch that has proved too long."""
         self._aside_in_a_row = 0
-        self._has_answered = False
 
     def run(self, batches: Iterator[Batch]) -> None:
         while wave := self._next_wave(batches):
@@ -140,13 +139,11 @@ class LiveRoute:
         if reply.outcome == "ok":
             self._desk.take(errand, reply.text, paid=is_fresh)
             self._aside_in_a_row = 0
-            self._has_answered |= is_fresh
             return []
         if is_fresh and reply.outcome in ("malformed", "unavailable") and job.tries < _MOST_TRIES:
             return [replace(job, tries=job.tries + 1)]
         if job.bare:
-            self._set_aside(errand, reply)
-            return []
+            return [] if self._set_aside(errand, reply) else [job]
         if is_fresh:
             with self._desk.run.write(create=False) as ledger:
                 self._desk.remember(ledger.view, errand, reply.outcome)
@@ -160,23 +157,20 @@ class LiveRoute:
             self._too_long = max(_SMALLEST_LEARNED, size_of(job.batch) * 3 // 4)
         return [replace(job, batch=part) for part in parts] or [replace(job, bare=True)]
 
-    def _set_aside(self, errand: Errand, reply: Reply) -> None:
-        """Only once the server has shown that it can answer something else."""
+    def _set_aside(self, errand: Errand, reply: Reply) -> bool:
+        """Only once the server has shown that it can answer something else; False if that is not allowed."""
         if self._aside_in_a_row >= _MOST_ASIDE_IN_A_ROW:
-            raise ModelError(
-                f"the model failed on one passage after another ({_fault(reply)}); the rest wait"
-            )
-        if not self._has_answered:
-            probe = replace(errand, batch=[_HARMLESS], request=build_request([_HARMLESS], Known(), 0))
-            if not self._allowance.grant(probe):
-                return
-            answer = _checked(self._complete(probe))
-            self._allowance.pay(probe, answer.usage)
-            if answer.outcome != "ok":
-                raise ModelError(f"the model fails even on a greeting ({_fault(answer)}); the passages wait")
+            raise ModelError(f"it failed on one passage after another ({_fault(reply)}); the rest wait")
+        probe = replace(errand, batch=[_HARMLESS], request=build_request([_HARMLESS], Known(), 0))
+        if not self._allowance.grant(probe):
+            return False
+        answer = _checked(self._complete(probe))
+        self._allowance.pay(probe, answer.usage)
+        if answer.outcome != "ok":
+            raise ModelError(f"it fails even on a greeting ({_fault(answer)}); the passages wait")
         self._desk.set_aside(errand, _fault(reply))
         self._aside_in_a_row += 1
-        self._has_answered = False
+        return True
 
 
 def _checked(reply: Reply) -> Reply:

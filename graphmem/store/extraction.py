@@ -113,7 +113,7 @@ def stretches_read(view: View, ids: Iterable[int], with_aside: bool) -> dict[int
     """The stretches of long passages that have been read and, if asked for, those set aside."""
     outcomes = "'part', 'part aside'" if with_aside else "'part'"
     sql = f"""SELECT passage_id, start, stop FROM reading r
-              WHERE passage_id {_AMONG} AND outcome IN ({outcomes}) AND {in_force("r")}"""
+              WHERE passage_id {_AMONG} AND outcome IN ({outcomes}) AND stop AND {in_force("r")}"""
     found: dict[int, list[Stretch]] = {}
     for passage, start, stop in view.query(sql, ids=as_list(ids)):
         found.setdefault(passage, []).append(Stretch(start, stop))
