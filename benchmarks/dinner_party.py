@@ -4,6 +4,7 @@
     python benchmarks/dinner_party.py --consolidate     # and with facts from the model in your settings
     python benchmarks/dinner_party.py --requests FILE   # or write the requests for any model to answer,
     python benchmarks/dinner_party.py --replies FILE    # and take its replies in
+    python benchmarks/dinner_party.py --semantic        # each of them also with the semantic extra
 
 The messages and the probes are in dinner_party.toml. No model reads the retrieved text: patterns do.
 """
@@ -25,6 +26,7 @@ from typing import Any, NamedTuple
 import click
 
 import graphmem
+from graphmem.models.embedding import EmbeddingSettings
 
 PARTY = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 NOW = datetime(2025, 3, 14, 12, tzinfo=UTC)
@@ -145,8 +147,11 @@ def report(columns: dict[str, Retriever], show_misses: bool) -> None:
     "--replies", type=click.Path(exists=True, path_type=Path), help="Add a column with their facts."
 )
 @click.option("--misses", is_flag=True, help="Print what recall returned for each probe that it failed.")
-def main(budget: int, live: bool, requests: Path | None, replies: Path | None, misses: bool) -> None:
-    settings = replace(graphmem.Settings(), model=graphmem.Settings.load().model)
+@click.option("--semantic", is_flag=True, help="Add columns with the local embedding model.")
+def main(
+    budget: int, live: bool, requests: Path | None, replies: Path | None, misses: bool, semantic: bool
+) -> None:
+    settings = graphmem.Settings(model=graphmem.Settings.load().model)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
 
@@ -167,6 +172,10 @@ def main(budget: int, live: bool, requests: Path | None, replies: Path | None, m
         if live or replies:
             consolidate(memory := opened("facts.db"), folder, replies)
             columns["recall, facts"] = partial(by_recall, memory, budget)
+        for name, file in (("recall", "messages.db"), ("recall, facts", "facts.db")) if semantic else ():
+            if name in columns:
+                copy = stack.enter_context(embedded(folder / file, settings))
+                columns[f"{name}, semantic"] = partial(by_recall, copy, budget)
         report(columns, misses)
 
 
@@ -174,6 +183,17 @@ def empty(folder: Path, settings: graphmem.Settings) -> graphmem.Memory:
     """The control, which shows the probes that can be passed without having been told anything."""
     memory = graphmem.Memory(folder / "empty.db", tz="UTC", settings=settings, clock=lambda: NOW)
     memory.owner(PARTY["host"])
+    return memory
+
+
+def embedded(store: Path, settings: graphmem.Settings) -> graphmem.Memory:
+    """A copy, since search uses whatever vectors a store has."""
+    copy = store.with_suffix(".embedded.db")
+    with closing(sqlite3.connect(store)) as source, closing(sqlite3.connect(copy)) as target:
+        source.backup(target)
+    settings = replace(settings, embedding=EmbeddingSettings(provider="local"))
+    memory = graphmem.Memory(copy, tz="UTC", settings=settings, clock=lambda: NOW)
+    memory.embed()
     return memory
 
 

@@ -18,7 +18,6 @@ from graphmem.store.briefing import count_messages, latest_messages
 from graphmem.store.passages import Passage, passages_by_id
 from graphmem.store.view import View
 
-_ROOMY = 400
 _MESSAGES_READ = 300
 _MOST_CONVERSATIONS = 3
 _MORE = " (+{:,} more)"
@@ -57,7 +56,7 @@ def brief(view: View, at: Period | None, pinned: Sequence[str], budget: int) -> 
     sections = [section for section in sections if section.entries]
 
     day = (at and at.label) or dates.show(at.start if at else view.now, None, view.zone)[:10]
-    top = [f"Catch-up brief from memory, as of {day}." if budget >= _ROOMY else f"As of {day}."]
+    top = [f"Catch-up brief from memory, as of {day}." if budget >= fitting.ROOMY else f"As of {day}."]
     top += [] if sections else ["Nothing to catch up on."]
     room = budget - fitting.FRAME - fitting.size(top)
     if room < 0:

@@ -8,6 +8,7 @@ from graphmem.core import dates
 from graphmem.core.dates import Period, moment
 from graphmem.core.names import fold, note_title
 from graphmem.core.results import Fact
+from graphmem.core.search_terms import all_words, telling_words
 from graphmem.core.vocabulary import LINKS_TO
 from graphmem.recall.fact_lines import FactLine, space_label, weak_origin
 from graphmem.recall.fitting import Entry, cut
@@ -21,7 +22,7 @@ from graphmem.store.view import View
 
 _LONGEST_HEADING = 60
 _MOST_LINKED = 3
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_FILLER_WORDS = 1
 _FIELD_OR_TASK = re.compile(r"(?:[-*+] )?[^:.!?]{1,60}:: |[-*+] \[.\] ")
 
 
@@ -40,16 +41,11 @@ def cite_passage(view: View, screen: Screen, passage: Passage, remark: str | Non
     )
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
-
-
 def beyond_facts(
     screen: Screen, passages: Iterable[Passage], shown: Sequence[FactLine]
 ) -> list[tuple[Passage, str]]:
     """Each passage on one line, less what the facts say. Of those that say the same, the latest stays."""
     facts = [fact for line in shown for fact in line.facts]
-    stated = [set(_words(f"{fact.subject} {fact.relation} {fact.object}")) for fact in facts]
     quotes = {(each.source, each.quote or "") for fact in facts for each in fact.sources}
     cited = {source for source, _ in quotes}
     fields = {(source, quote) for source, quote in quotes if _FIELD_OR_TASK.match(quote)}
@@ -59,8 +55,8 @@ def beyond_facts(
         own = (line for line in text.split("\n") if (passage.source, line.strip()) not in fields)
         lines = screen.prose("\n".join(own)).split("\n")
         body = " ".join(lines[1:] if passage.heading and is_heading(lines[0]) else lines)
-        words = _words(body)
-        if not words or any(said.issuperset(words) for said in stated):
+        words = all_words(body.lower())
+        if not words or _only_restates(passage, body, facts):
             continue
         same = (passage.speaker, *words)
         if same not in kept or passage.said.start > kept[same][0].said.start:
@@ -68,14 +64,26 @@ def beyond_facts(
     return list(kept.values())
 
 
+def _only_restates(passage: Passage, text: str, facts: Sequence[Fact]) -> bool:
+    """It is where these facts came from, and has next to nothing besides them."""
+    own = [fact for fact in facts if _is_quoted(passage, fact)]
+    stated = " ".join(f"{fact.subject} {fact.relation} {fact.object}" for fact in own)
+    others = set(telling_words(text.lower())) - set(telling_words(stated.lower())) if own else ()
+    return bool(own) and len(others) <= _FILLER_WORDS
+
+
+def _is_quoted(passage: Passage, fact: Fact) -> bool:
+    """Its sentence is in the passage. A field is not one, as it is taken out on its own."""
+    quotes = (each.quote for each in fact.sources if each.source == passage.source and each.quote)
+    return any(quote in passage.text and not _FIELD_OR_TASK.match(quote) for quote in quotes)
+
+
 def is_outdated(passage: Passage, shown: Sequence[FactLine]) -> bool:
     """It is where a value that has been replaced was said, and it does not have the new one."""
-
-    def says(facts: Iterable[Fact]) -> bool:
-        sources = (each for fact in facts for each in fact.sources if each.source == passage.source)
-        return any(each.quote and each.quote in passage.text for each in sources)
-
-    return any(says(line.replaced) and not says([line.fact]) for line in shown)
+    return any(
+        any(_is_quoted(passage, fact) for fact in line.replaced) and not _is_quoted(passage, line.fact)
+        for line in shown
+    )
 
 
 def opening_words(view: View, screen: Screen, note: Naming, at: Period | None) -> str:

@@ -80,7 +80,7 @@ def _of_key(view: View, facts: list[Fact], period: Period, asked: set[int]) -> l
             true += [FactLine(fact, "no longer true") for fact in past]
         later = [fact for fact in own if to_instant(fact.valid_from) > period.last]
         later.sort(key=lambda fact: fact.valid_from)
-        lines += true + [FactLine(fact, "after the date asked") for fact in later[:1]]
+        lines += true + [FactLine(fact, "not yet true") for fact in later[:1]]
     return across_spaces(view, lines)
 
 

@@ -1,18 +1,24 @@
 """Fitting lines into a number of characters. Every size here counts the line break after a line."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from graphmem.core.errors import InputError
 from graphmem.core.recalled import CLOSING, OPENING
-from graphmem.core.search_terms import excerpt
+from graphmem.core.search_terms import indexed, telling_words
+
+ROOMY = 400
+"""The budget from which there is room to say what the text is."""
 
 _SHORTEST_CUT = 16
 _SENTENCE_END = re.compile(r"[.!?](?= )|[。！？]|.(?=\n)")
 _WORD_END = re.compile(r"\S(?=\s)|[，、；]")
-_LONGEST_WORD = 30
+_MOST_SOUGHT = 32
 
 
 def checked_budget(budget: int) -> int:
@@ -44,15 +50,35 @@ def cut(text: str, length: int) -> str:
 
 
 def around(text: str, question: str, length: int) -> str:
-    """The part of a line that is most about a question, cut between words."""
+    """The sentences of a line that are most about a question."""
     if len(text) <= length:
         return text
-    start = max(text.find(excerpt(text, question, length - 2).strip("…")), 0)
-    if start:
-        sentences = _SENTENCE_END.finditer(text, max(start - length // 8, 0), start + length // 8)
-        word = _WORD_END.search(text, start - 1, start + min(_LONGEST_WORD, length // 8))
-        start = found.end() if (found := next(sentences, word)) else start
+    # SQLite stems English, so a word's beginning stands in for its stem here.
+    stems = {indexed(word).strip()[:5] for word in islice(telling_words(question.lower()), _MOST_SOUGHT)}
+    starts = list(_starts(text, length // 2))
+    pieces = [indexed(text[start:end]).lower() for start, end in pairwise([*starts, len(text)])]
+    found = [{stem for stem in stems if stem in piece} for piece in pieces]
+    counts = Counter(stem for own in found for stem in own)
+
+    def worth(first: int) -> tuple[float, int]:
+        """A word that is all over the text tells little about where to look."""
+        last = max(bisect_right(starts, starts[first] + length - 3) - 1, first + 1)
+        return sum(1 / counts[stem] for stem in sorted(set().union(*found[first:last]))), bool(found[first])
+
+    best = max(range(len(starts)), key=worth)
+    # Room that the text's end leaves unused goes to what comes before.
+    start = starts[min(best, bisect_left(starts, len(text) - length + 1))]
     return "…" + cut(text[start:].lstrip(), length - 1) if start else cut(text, length)
+
+
+def _starts(text: str, longest: int) -> Iterator[int]:
+    """Where an excerpt may begin: at a sentence or, inside a long one, at a word."""
+    start = 0
+    while start < len(text):
+        yield start
+        limit = start + max(longest, 1)
+        end = _SENTENCE_END.search(text, start, limit) or _WORD_END.search(text, (start + limit) // 2, limit)
+        start = end.end() if end else limit
 
 
 @dataclass(frozen=True, slots=True)

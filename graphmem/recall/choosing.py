@@ -1,0 +1,50 @@
+"""Which search hits are worth a prompt's room, and whether any of them answers the question."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from graphmem.core.dates import Period
+from graphmem.core.results import Hit
+from graphmem.core.search_terms import indexed
+from graphmem.recall.search.question import read_question
+from graphmem.store.view import View
+
+# Levels of `Hit.coverage`.
+NEAR = 0.15
+ANSWERS = 0.4
+SURE = 0.6
+
+_SHARE_OF_BEST = 0.5
+_COVERAGE_LIFT = 0.5
+_SAME_CONVERSATION = 0.93
+"""Each further message of one conversation keeps this share more, so that a later one gets its turn."""
+_MOST_RELATED = 6
+
+
+def answering(hits: Sequence[Hit]) -> list[Hit]:
+    """The hits without the tail of weak ones, the most useful first."""
+    floor = hits[0].score * _SHARE_OF_BEST
+    best = max(hit.coverage for hit in hits)
+    seen: Counter[str] = Counter()
+    worths = []
+    for hit in hits:
+        if hit.score >= floor or hit.coverage >= min(SURE, best):
+            worth = hit.score * (1 + _COVERAGE_LIFT * hit.coverage)
+            if hit.conversation is not None:
+                worth *= _SAME_CONVERSATION ** seen[hit.source]
+                seen[hit.source] += 1
+            worths.append((worth, hit))
+    return [hit for _, hit in sorted(worths, key=lambda pair: -pair[0])]
+
+
+def related(view: View, question: str, at: Period | None, hits: Sequence[Hit]) -> list[Hit]:
+    """For when none answers: those about whoever the question names or, if it names nobody, the nearest."""
+    terms = [term for term in read_question(view, question, at).terms if term.role == "name"]
+    names = {indexed(phrase).lower().strip() for term in terms for phrase in term.phrases}
+
+    def is_about_them(hit: Hit) -> bool:
+        text = indexed(f"{hit.source} {hit.speaker or ''} {hit.text}").lower()
+        return any(name in text for name in names)
+
+    found = filter(is_about_them, hits) if names else (hit for hit in hits if hit.coverage >= NEAR)
+    return list(found)[:_MOST_RELATED]
