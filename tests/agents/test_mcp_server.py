@@ -1,0 +1,147 @@
+"""The official client, on real server processes over stdio."""
+
+import asyncio
+import json
+import subprocess
+import sys
+
+import graphmem
+from tests.agents.scene import PRIVATE_WORDS, connected, saying, server_of, write_vault
+
+
+def test_the_real_client_drives_every_tool(db, vault, memory):
+    calls = [
+        ("recall", {"question": "Where does Olena live?"}, "Olena lives_in Lisbon"),
+        ("facts", {"subject": "Olena", "date": "2020"}, "Olena lives_in Kyiv"),
+        ("history", {"subject": "Olena"}, "Olena works_at Acme"),
+        ("read_note", {"name": "Lena"}, "Olena paints harbours"),
+        ("catch_up", {}, "Ship the maps"),
+        ("remember", {"subject": "Тарас", "relation": "likes", "object": "绿茶"}, "Тарас likes 绿茶"),
+        ("recall", {"question": "Тарас"}, "Тарас likes 绿茶"),
+        ("retire", {"subject": "Тарас", "relation": "likes"}, "Retired:"),
+        ("facts", {"subject": "Тарас"}, "last known"),
+        ("log", {"user": "My bike is a Brompton.", "assistant": "Noted."}, "Stored 2 passages"),
+        ("recall", {"question": "Brompton"}, "My bike is a Brompton."),
+        ("history", {"subject": "Olenna"}, "The nearest names: Olena"),
+        ("facts", {"date": "03/04/2024"}, "2024-04-03"),
+        ("log", {}, "nothing to log"),
+        ("remember", {"subject": "A", "relation": "is", "object": "B", "origin": "manual"}, "origin"),
+    ]
+
+    async def drive():
+        async with connected(server_of(db)) as call:
+            return call.tools, [await call(tool, **arguments) for tool, arguments, _ in calls]
+
+    tools, answers = asyncio.run(drive())
+    assert {tool.name for tool in tools} == {tool for tool, _, _ in calls}
+    assert len(tools) <= 8
+    for tool in tools:
+        assert len(tool.description) > 100
+        assert all(each["description"] for each in tool.input_schema["properties"].values())
+    for answer, (_, _, expected) in zip(answers, calls, strict=True):
+        assert expected in answer
+        assert not any(word in answer for word in PRIVATE_WORDS)
+    assert [answer.startswith("error: ") for answer in answers] == [False] * 11 + [True] * 4
+    assert saying(memory, "Brompton")[0].origin == "agent"
+
+
+def test_no_argument_names_another_space_or_declares_a_kind(db, memory):
+    for name in ("Taras", "Wei"):
+        memory.add("Olena", "knows", name)
+    others = {
+        "space": "waku",
+        "kind": "one",
+        "said_at": "2099",
+        "source": "People/Olena.md",
+        "origin": "user",
+    }
+
+    async def drive():
+        async with connected(server_of(db, "hermes")) as call:
+            await call("remember", subject="Olena", relation="knows", object="Bob", **others)
+
+    asyncio.run(drive())
+    with graphmem.Memory(db) as owner:
+        assert [(fact.object, fact.space, fact.sources[0].origin) for fact in owner.at()] == [
+            ("Taras", "shared", "manual"),
+            ("Wei", "shared", "manual"),
+            ("Bob", "hermes", "agent"),
+        ]
+
+
+def test_stdout_carries_only_the_protocol(db):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
+    remember = {"name": "remember", "arguments": {"subject": "A", "relation": "knows", "object": "B"}}
+    requests = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": remember},
+        {"id": 3, "method": "tools/call", "params": {"name": "log", "arguments": {}}},
+    ]
+    server, pipe = server_of(db), subprocess.PIPE
+    with subprocess.Popen(
+        [server["command"], *server["args"]], stdin=pipe, stdout=pipe, text=True
+    ) as process:
+        for request in requests:
+            print(json.dumps({"jsonrpc": "2.0", **request}), file=process.stdin, flush=True)
+            if "id" in request:
+                assert json.loads(process.stdout.readline())["id"] == request["id"]
+        assert (process.communicate()[0], process.returncode) == ("", 0)
+
+
+def test_two_agents_write_to_one_new_store_while_their_vault_is_imported(db, tmp_path):
+    notes = {"Plan.md": "status:: active", "Hermes/Mine.md": "kind:: lyre", "Waku/Own.md": "kind:: drum"}
+    vault, config = write_vault(tmp_path / "vault", notes), tmp_path / "config.toml"
+    config.write_text(
+        "".join(f'[[rule]]\nfolder = "{name}"\nspace = "{name}"\n' for name in ("Hermes", "Waku"))
+    )
+    turns = 15
+
+    async def agent(space, ready):
+        async with connected(server_of(db, space)) as call:
+            await ready.wait()
+            importing = [
+                "-m",
+                "graphmem",
+                "--db",
+                db,
+                "--config",
+                config,
+                "--space",
+                "shared",
+                "import",
+                vault,
+            ]
+            importer = await asyncio.create_subprocess_exec(sys.executable, *importing)
+            writes = [
+                write
+                for number in range(turns)
+                for write in (
+                    call("remember", subject="Bob", relation="owns", object=f"{space} thing {number}"),
+                    call("log", user=f"{space} turn {number}"),
+                )
+            ]
+            assert not any(answer.startswith("error") for answer in await asyncio.gather(*writes))
+            assert await importer.wait() == 0
+            await ready.wait()
+            return await call("facts")
+
+    async def both():
+        ready = asyncio.Barrier(2)
+        return await asyncio.gather(agent("hermes", ready), agent("waku", ready))
+
+    hermes, waku = asyncio.run(asyncio.wait_for(both(), 300))
+    assert hermes.count("hermes thing") == waku.count("waku thing") == turns
+    assert all(word in hermes and word not in waku for word in ("hermes", "lyre"))
+    assert all(word in waku and word not in hermes for word in ("waku", "drum"))
+    assert hermes.count("Plan status active") == waku.count("Plan status active") == 1
+    with graphmem.Memory(db) as owner:
+        assert len(owner.at(subject="Bob")) == 2 * turns
+        assert owner.status().passages == 2 * turns + len(notes)
+
+
+def test_a_missing_extra_gives_its_install_line(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mcp.server", None)
+    code, out, err = cli("mcp")
+    assert (code, out) == (1, "")
+    assert 'pip install "graphmem[mcp]"' in err
