@@ -53,7 +53,7 @@ class Filer:
             statement = replace(said, object=wording, is_value=target is None)
             claim = None
             if not any(self._repeats(statement, subject, target, old, passage) for old in standing):
-                self._propose_kind(accepted)
+                self._propose_kind(accepted, passage.space)
                 claim = self._ledger.claim(statement, self._provenance(passage), subject, target)
             filed.append(Filed(statement, passage, subject, claim))
         return filed
@@ -104,12 +104,12 @@ class Filer:
         is_reread = said.quote == old.quote and old.said.start != passage.said.start
         return is_reread or said.timing.written == old.timing.written or not any(said.timing.written)
 
-    def _propose_kind(self, accepted: Accepted) -> None:
+    def _propose_kind(self, accepted: Accepted, space: str) -> None:
         """A model's kind never reshapes the facts that a relation already has."""
         relation, rules = accepted.statement.relation, self._ledger.view.rules
         is_new = self._catalog.all_relations.isdisjoint(rules.relations.members(relation))
-        if accepted.kind and is_new and not any(rules.kinds_given(relation)):
-            self._ledger.declare(relation, accepted.kind, proposed=True)
+        if accepted.kind and is_new and not any(rules.kinds_given(relation, space)):
+            self._ledger.declare(relation, space, accepted.kind, proposed=True)
 
     def _provenance(self, passage: Passage) -> Provenance:
         return Provenance(

@@ -96,4 +96,4 @@ def _vocabulary(view: View, catalog: Catalog, entities: Sequence[KnownEntity]) -
         *unused,
         *sorted(used, key=lambda name: (-used[name], name))[:_MOST_OTHER_RELATIONS],
     )
-    return {name: view.rules.kind(name) for name in names}
+    return {name: view.rules.kind(name, view.scope.space) for name in names}

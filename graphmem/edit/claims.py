@@ -42,7 +42,7 @@ def add(
     origin, declared = checked_origin(origin), checked_kind(kind) if kind else None
     with run.write() as ledger:
         if declared:
-            ledger.declare(ledger.view.rules.relations.root(statement.relation), declared)
+            ledger.declare(ledger.view.rules.relations.root(statement.relation), run.space, declared)
         if not is_value and _repeats_a_value(ledger.view.within(run.space), statement):
             statement = replace(statement, is_value=True)
         by = Provenance(run.space, origin, said or moment(ledger.view.now), place=storable(source or "add"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from graphmem.core.checks import checked_kind, checked_name, checked_origin, checked_relation
 from graphmem.core.errors import InputError
 from graphmem.core.names import fold
-from graphmem.core.vocabulary import ORIGINS
+from graphmem.core.vocabulary import ORIGINS, SHARED
 from graphmem.store.conflicts import distinct_pairs
 from graphmem.store.directory import OWNER_WORDS
 from graphmem.store.ledger import Ledger
@@ -71,9 +71,15 @@ def _space_of(run: Run, *entities: Naming) -> str:
     return run.store.space or next(iter(private), run.space)
 
 
+def _refuse_in_private(run: Run, what: str) -> None:
+    if run.space != SHARED:
+        raise InputError(f"{what} hold for every space, so they cannot be set from a private one")
+
+
 def set_owner(run: Run, name: str) -> None:
     """Whatever was said about "me" before the owner had a name becomes the owner's."""
     name = checked_name(name, "name")
+    _refuse_in_private(run, "the owner's names")
     with run.write() as ledger:
         owner = ledger.entity(name, run.space)
         if ledger.view.rules.owner is None:
@@ -91,18 +97,19 @@ def declare_relation(run: Run, name: str, kind: str | None, same_as: str | None)
     synonym = checked_relation(same_as) if same_as else None
     if not (declared or synonym):
         raise InputError("give the relation a kind, or another relation that it is the same as")
+    if synonym:
+        _refuse_in_private(run, "a relation's synonyms")
     with run.write() as ledger:
         if synonym:
-            ledger.declare(name, same_as=synonym)
+            ledger.declare(name, run.space, same_as=synonym)
         if declared:
-            ledger.declare(ledger.view.rules.relations.root(name), declared)
+            ledger.declare(ledger.view.rules.relations.root(name), run.space, declared)
 
 
 def trust(run: Run, origins: Iterable[str]) -> None:
     chosen = set(map(checked_origin, origins))
     if not chosen:
         raise InputError("name at least one origin to trust")
-    if run.store.space not in (None, "shared"):
-        raise InputError("the trusted origins hold for every space, so they cannot be set from a private one")
+    _refuse_in_private(run, "the trusted origins")
     with run.write() as ledger:
         ledger.put_setting("trusted", " ".join(origin for origin in ORIGINS if origin in chosen))

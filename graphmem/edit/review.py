@@ -7,7 +7,7 @@ from graphmem.edit.identity import merge_entities
 from graphmem.store import conflicts
 from graphmem.store.claims import StoredClaim, stored_claims
 from graphmem.store.ledger import Ledger, Provenance
-from graphmem.store.runs import list_runs, runs_built_on
+from graphmem.store.runs import list_runs, runs_built_on, spaces_written
 from graphmem.store.store import Run
 
 
@@ -23,6 +23,8 @@ def undo(run: Run, target: int) -> None:
             raise InputError(
                 f'run {target} is in the space "{found[0].space}", which "{run.space}" cannot change'
             )
+        if not all(map(view.scope.sees, spaces_written(view, target))):
+            raise InputError(f"run {target} reaches beyond this space; undo it with no --space")
         run.result.built_on_by = runs_built_on(view, target)
         ledger.undo(target, found[0].space)
 

@@ -10,8 +10,9 @@ from graphmem.ingest.twins import Singles
 from graphmem.sources.chats.formats import ChatFormat
 from graphmem.sources.chats.records import Checkpoint, Gone, Message
 from graphmem.store.claims import said_by_passage
+from graphmem.store.extraction import add_reading
 from graphmem.store.ledger import Provenance
-from graphmem.store.live import Single, logged_singles, outcome_of_reading, paired_with
+from graphmem.store.live import Single, has_been_read, logged_singles, paired_with
 from graphmem.store.passages import has_passage, passages_of_message
 from graphmem.store.sources import conversation_place, take_cursors
 
@@ -77,13 +78,13 @@ class _Messages:
             ledger.pair(logged.id, self._space, key, fingerprint)
             return
         passage = self._append(message, logged.space)
-        ledger.passages_added -= 1
+        ledger.passages_added[logged.space] -= 1
         ledger.end_passage(logged.id, logged.space, None)
         ledger.pair(passage, self._space, key, fingerprint, replaced=logged.id)
         if RANK[_origin(message)] < RANK[logged.origin]:
             self._end_claims(logged.id, lapsed=False)
-        elif _origin(message) == logged.origin and (outcome := outcome_of_reading(ledger.view, logged.id)):
-            ledger.carry_reading(passage, outcome)
+        elif _origin(message) == logged.origin and has_been_read(ledger.view, logged.id):
+            add_reading(ledger, passage, "read")
 
     def _append(self, message: Message, space: str) -> int:
         ledger, source = self._ledger, self._job.source

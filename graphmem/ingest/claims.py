@@ -62,5 +62,5 @@ def _declare(job: Job, kinds: dict[str, Kind]) -> None:
     from_file = take_cursors(job.ledger, job.source.id).values
     for relation, kind in kinds.items():
         if from_file.get(relation) != kind:
-            job.ledger.declare(job.ledger.view.rules.relations.root(relation), kind)
+            job.ledger.declare(job.ledger.view.rules.relations.root(relation), job.source.space, kind)
             job.ledger.move_cursor(job.source.id, relation, kind)

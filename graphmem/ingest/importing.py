@@ -15,6 +15,7 @@ from graphmem.settings import Settings
 from graphmem.sources.chats import formats as chat_formats
 from graphmem.sources.claims_file import is_claims_file
 from graphmem.store.ledger import Ledger
+from graphmem.store.scope import Scope
 from graphmem.store.sources import Source, known_sources, save_source
 from graphmem.store.store import Run
 
@@ -71,7 +72,8 @@ class Importer:
                 pass
 
     def _import(self, ledger: Ledger, source: Source) -> None:
-        job = Job(ledger, source, self._settings, self._run.result, self._progress, self._force)
+        reader = Scope(self._run.store.space)
+        job = Job(ledger, source, self._settings, self._run.result, self._progress, self._force, reader)
         try:
             if source.format == "vault":
                 import_vault(job)

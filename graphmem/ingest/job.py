@@ -7,6 +7,7 @@ from graphmem.core.progress import Progress
 from graphmem.core.results import RunResult
 from graphmem.settings import Settings
 from graphmem.store.ledger import Ledger
+from graphmem.store.scope import Scope
 from graphmem.store.sources import Source
 
 
@@ -21,6 +22,8 @@ class Job:
     """Where skips and warnings go."""
     progress: Progress
     force: bool
+    reader: Scope
+    """Who reads the result. A vault that a space refreshes may hold other spaces' notes."""
 
     @property
     def path(self) -> Path:

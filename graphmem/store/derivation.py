@@ -7,6 +7,7 @@ from graphmem.core.claims import Conflict as Loss
 from graphmem.core.claims import ObjectKey, Spell
 from graphmem.core.dates import FOREVER, Instant
 from graphmem.core.timeline import derive
+from graphmem.core.vocabulary import SHARED
 from graphmem.store.claims import live_claims
 from graphmem.store.database import as_list
 from graphmem.store.rules import Rules
@@ -54,7 +55,8 @@ class Deriver:
                 self._store(key, [], [], is_new=False)
             rooted.add(root)
         for key in sorted(rooted):
-            spells, conflicts = derive(live_claims(self._view, *key), rules.kind(key[2]), rules.trusted)
+            kind = rules.kind(key[2], space=key[0])
+            spells, conflicts = derive(live_claims(self._view, *key), kind, rules.trusted)
             self._store(key, spells, conflicts, is_new=key[1] >= first_new_entity)
 
     def _store(self, key: Key, spells: list[Spell], conflicts: list[Loss], is_new: bool) -> None:
@@ -155,11 +157,16 @@ def keys_touched_by(view: View, before: Rules) -> set[Key]:
     entities = {
         entity for space in spaces for entity in before.entities(space).differences(after.entities(space))
     }
-    named = {*before.declared, *before.proposed, *after.declared, *after.proposed}
+    named = {
+        (name, space)
+        for by_relation in (before.declared, before.proposed, after.declared, after.proposed)
+        for name, given in by_relation.items()
+        for space in (SHARED, *(space for space, _ in given))
+    }
     relations = before.relations.differences(after.relations) | {
         synonym
-        for name in named
-        if before.kind(name) != after.kind(name)
+        for name, space in named
+        if before.kind(name, space) != after.kind(name, space)
         for synonym in after.relations.members(name)
     }
     listed = "IN (SELECT value FROM json_each(?))"

@@ -1,6 +1,7 @@
 """Appending to the ledger, inside one transaction of one run."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -50,8 +51,9 @@ class Ledger:
     def __init__(self, view: View, run: int, stamp: Instant) -> None:
         self.view = view
         self.run = run
-        self.claims_added = 0
-        self.passages_added = 0
+        self.claims_added: Counter[str] = Counter()
+        self.passages_added: Counter[str] = Counter()
+        """Both by space."""
         self._database = view.database
         self._stamp = stamp
         self._keys: set[Key] = set()
@@ -159,7 +161,7 @@ class Ledger:
         start_at, start_close, start_label = start or ended or (None, None, None)
         to_at, to_close, to_label = to or (None, None, None)
         self._keys.add((by.space, subject, statement.relation))
-        self.claims_added += 1
+        self.claims_added[by.space] += 1
         return self._append(
             tables.Claim,
             space=by.space,
@@ -205,7 +207,7 @@ class Ledger:
 
     def passage(self, text: str, digest: int, by: Provenance, for_model: bool, **columns: Any) -> int:
         """Append a passage; `columns` are those of a note's section or of a message."""
-        self.passages_added += 1
+        self.passages_added[by.space] += 1
         return self._append(
             tables.Passage,
             source_id=by.source_id,
@@ -231,10 +233,6 @@ class Ledger:
             tables.Twin, passage_id=passage, space=space, message_key=key, digest=digest, replaced_id=replaced
         )
 
-    def carry_reading(self, passage: int, outcome: str) -> None:
-        """Spare a model a passage whose twin it has read."""
-        self._append(tables.Reading, passage_id=passage, outcome=outcome)
-
     def copy(self, table: type[tables.LedgerRow], row: int, **changes: Any) -> int:
         """Append a row again, with some of its values changed."""
         found = self._database.execute(f"SELECT * FROM {table.__name__} WHERE id = ?", (row,))
@@ -253,9 +251,16 @@ class Ledger:
     # Rules
 
     def declare(
-        self, relation: str, kind: Kind | None = None, same_as: str | None = None, proposed: bool = False
+        self,
+        relation: str,
+        space: str,
+        kind: Kind | None = None,
+        same_as: str | None = None,
+        proposed: bool = False,
     ) -> None:
-        self._add_rule(tables.Relation, name=relation, kind=kind, same_as=same_as, proposed=proposed)
+        self._add_rule(
+            tables.Relation, name=relation, space=space, kind=kind, same_as=same_as, proposed=proposed
+        )
 
     def put_setting(self, key: str, value: str) -> None:
         self._add_rule(tables.Setting, key=key, value=value)

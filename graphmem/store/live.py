@@ -71,6 +71,6 @@ def paired_with(view: View, space: str, key: int) -> list[Paired]:
     return [Paired._make(row) for row in view.query(_PAIRED, key=key, in_space=space)]
 
 
-def outcome_of_reading(view: View, passage: int) -> str | None:
-    sql = f"SELECT outcome FROM reading r WHERE passage_id = :passage AND {in_force('r')} ORDER BY id DESC"
-    return next((outcome for (outcome,) in view.query(sql, passage=passage)), None)
+def has_been_read(view: View, passage: int) -> bool:
+    sql = f"SELECT 1 FROM reading r WHERE passage_id = :passage AND outcome = 'read' AND {in_force('r')}"
+    return view.query(sql, passage=passage).fetchone() is not None

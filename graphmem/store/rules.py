@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import cast
 
 from graphmem.core.groups import Groups
 from graphmem.core.vocabulary import EVERYDAY_RELATIONS, SHARED, TRUSTED_BY_DEFAULT, Kind
 from graphmem.store.database import Database
 from graphmem.store.scope import Scope, in_force
 
-_RELATIONS = f"SELECT name, kind, same_as, proposed FROM relation r WHERE {in_force('r')} ORDER BY id"
+_RELATIONS = f"SELECT name, space, kind, same_as, proposed FROM relation r WHERE {in_force('r')} ORDER BY id"
 _SETTINGS = f"SELECT key, value FROM setting s WHERE {in_force('s')} ORDER BY id"
 _MERGES = f"""
     SELECT space, entity_id, other_id FROM decision d INDEXED BY ix_decision_entity_id
@@ -19,8 +18,10 @@ _MERGES = f"""
 
 @dataclass
 class Rules:
-    declared: dict[str, Kind] = field(default_factory=dict)
-    proposed: dict[str, Kind] = field(default_factory=dict)
+    reader: str | None = None
+    declared: dict[str, list[tuple[str, Kind]]] = field(default_factory=dict)
+    proposed: dict[str, list[tuple[str, Kind]]] = field(default_factory=dict)
+    """Both by relation: the spaces that gave it a kind, and which. The one that counts comes first."""
     relations: Groups[str] = field(default_factory=Groups)
     settings: dict[str, str] = field(default_factory=dict)
     merges: list[tuple[str, int, int]] = field(default_factory=list)
@@ -29,15 +30,15 @@ class Rules:
     @classmethod
     def load(cls, database: Database, scope: Scope) -> "Rules":
         parameters = scope.parameters()
-        rules = cls(settings=dict(database.execute(_SETTINGS, parameters)))
+        rules = cls(scope.space, settings=dict(database.execute(_SETTINGS, parameters)))
         rules.merges = database.execute(_MERGES, parameters).fetchall()
-        for name, kind, same_as, proposed in database.execute(_RELATIONS, parameters):
+        for name, space, kind, same_as, proposed in database.execute(_RELATIONS, parameters):
             if same_as:
                 rules.relations.merge(name, same_as)
             elif proposed:
-                rules.proposed.setdefault(name, cast(Kind, kind))
+                rules.proposed.setdefault(name, []).append((space, kind))
             else:
-                rules.declared[name] = cast(Kind, kind)
+                rules.declared.setdefault(name, []).insert(0, (space, kind))
         return rules
 
     @property
@@ -48,20 +49,25 @@ class Rules:
     def owner(self) -> int | None:
         return int(self.settings["owner"]) if "owner" in self.settings else None
 
-    def kind(self, relation: str) -> Kind:
+    def kind(self, relation: str, space: str | None = None) -> Kind:
         """An undeclared relation is `many`, so that nothing is retired on a guess."""
-        return next(self.kinds_given(relation), ("many", ""))[0]
+        return next(self.kinds_given(relation, space), ("many", ""))[0]
 
-    def kinds_given(self, relation: str) -> Iterator[tuple[Kind, str]]:
-        """Each kind given to a relation or its synonyms and who gave it, the one that counts first."""
-        for kinds, giver in (
-            (self.declared, "user"),
-            (EVERYDAY_RELATIONS, "built in"),
-            (self.proposed, "model"),
-        ):
-            for name in self.relations.members(relation):
-                if name in kinds:
-                    yield kinds[name], giver
+    def kinds_given(self, relation: str, space: str | None = None) -> Iterator[tuple[Kind, str]]:
+        """Each kind given to a relation or its synonyms and who gave it, the one that counts first.
+
+        A space, by default the reader's, has its own and the shared ones. The owner has shared first.
+        """
+        scope, names = Scope(space or self.reader), self.relations.members(relation)
+
+        def given(by_relation: dict[str, list[tuple[str, Kind]]]) -> list[Kind]:
+            seen = [each for name in names for each in by_relation.get(name, ()) if scope.sees(each[0])]
+            seen.sort(key=lambda each: scope.space is None and each[0] != SHARED)
+            return [kind for _, kind in seen]
+
+        yield from ((kind, "user") for kind in given(self.declared))
+        yield from ((EVERYDAY_RELATIONS[name], "built in") for name in names if name in EVERYDAY_RELATIONS)
+        yield from ((kind, "model") for kind in given(self.proposed))
 
     def entities(self, space: str | None) -> Groups[int]:
         """The merges that count in a space: its own and the shared ones. None takes them all."""

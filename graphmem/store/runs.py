@@ -1,10 +1,15 @@
 """Reading the list of runs, and the totals for `status`."""
 
+import json
+from collections import Counter
+
 from sqlmodel import col, select
 
 from graphmem.core.dates import to_datetime
 from graphmem.core.results import RunInfo
 from graphmem.core.vocabulary import SHARED
+from graphmem.store.database import as_list
+from graphmem.store.derivation import Changes
 from graphmem.store.ledger import KEYS_OF_RUN
 from graphmem.store.scope import believed, current_passage, decided, in_force, visible
 from graphmem.store.tables import Decision, Run, Undone
@@ -31,13 +36,35 @@ def list_runs(view: View, only: int | None = None) -> list[RunInfo]:
                 space=run.space,
                 started_at=to_datetime(run.started_at),
                 recorded_at=to_datetime(run.written_at),
-                added=run.added,
-                retired=run.retired,
+                added=view.scope.total(json.loads(run.added)),
+                retired=view.scope.total(json.loads(run.retired)),
                 undone=run.id in undone,
                 undoes=undoes.get(run.id),
             )
             for run in session.exec(query)
         ]
+
+
+def count_changes(view: View, run: Run, changes: Changes) -> tuple[Counter[str], Counter[str]]:
+    """The facts that one transaction added and retired, by space. They join the run's totals."""
+    by_space = (
+        "SELECT space, count(*) FROM fact WHERE id IN (SELECT value FROM json_each(:ids)) GROUP BY space"
+    )
+    added, retired = (
+        Counter(dict(view.query(by_space, ids=as_list(ids)))) for ids in (changes.added, changes.retired)
+    )
+    view.query(
+        "UPDATE run SET added = :added, retired = :retired WHERE id = :run",
+        added=json.dumps(added + Counter(json.loads(run.added))),
+        retired=json.dumps(retired + Counter(json.loads(run.retired))),
+        run=run.id,
+    )
+    return added, retired
+
+
+def spaces_written(view: View, run: int) -> set[str]:
+    parts = (f"SELECT space FROM {table} WHERE run_id = :run" for table in ("claim", "passage", "decision"))
+    return {space for (space,) in view.query(" UNION ".join(parts), run=run)}
 
 
 _BUILT_ON = f"""

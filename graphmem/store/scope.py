@@ -1,5 +1,6 @@
 """What a reader may see: which spaces, and the ledger as of when."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from graphmem.core.dates import FOREVER, Instant
@@ -14,6 +15,12 @@ class Scope(NamedTuple):
     def parameters(self, **others: Any) -> dict[str, Any]:
         """The values that the conditions below need, with a query's own."""
         return {"space": self.space, "known": self.known_at, **others}
+
+    def sees(self, space: str) -> bool:
+        return self.space is None or space in (self.space, SHARED)
+
+    def total(self, by_space: Mapping[str, int]) -> int:
+        return sum(count for space, count in by_space.items() if self.sees(space))
 
 
 def visible(row: str) -> str:

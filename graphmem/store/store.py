@@ -19,6 +19,7 @@ from graphmem.store.conflicts import lost_in_run
 from graphmem.store.database import Database
 from graphmem.store.facts import facts_by_id
 from graphmem.store.ledger import Ledger
+from graphmem.store.runs import count_changes
 from graphmem.store.scope import Scope
 from graphmem.store.view import View
 
@@ -110,8 +111,7 @@ class Run:
                 ledger.put_setting("tz", str(zone))
             yield ledger
             changes = ledger.finish()
-            counts = "UPDATE run SET added = added + ?, retired = retired + ? WHERE id = ?"
-            database.execute(counts, (len(changes.added), len(changes.retired), row.id))
+            added_in, retired_in = count_changes(ledger.view, row, changes)
             mine = ledger.view.within(self.store.space)
             added = facts_by_id(mine, changes.added[:EXAMPLES_KEPT], believed_only=False)
             retired = facts_by_id(mine, changes.retired[:EXAMPLES_KEPT], believed_only=False)
@@ -119,10 +119,10 @@ class Run:
 
         result = self.result
         result.run = None if self._dry_run else row.id
-        result.added += len(changes.added)
-        result.retired += len(changes.retired)
-        result.claims += ledger.claims_added
-        result.passages += ledger.passages_added
+        result.added += mine.scope.total(added_in)
+        result.retired += mine.scope.total(retired_in)
+        result.claims += mine.scope.total(ledger.claims_added)
+        result.passages += mine.scope.total(ledger.passages_added)
         result.added_facts = (result.added_facts + added)[:EXAMPLES_KEPT]
         result.retired_facts = (result.retired_facts + retired)[:EXAMPLES_KEPT]
         result.conflicts = conflicts

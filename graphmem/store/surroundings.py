@@ -49,9 +49,9 @@ def claims_after(view: View, since: Mark) -> Iterable[tuple[int, str, int | None
 
 
 def declared_relations(view: View) -> list[str]:
-    """Those that the user gave a kind, in a run that the view sees."""
-    sql = f"""SELECT name FROM relation r JOIN run ON run.id = r.run_id
-              WHERE kind IS NOT NULL AND NOT proposed AND {in_force("r")} AND {visible("run")}"""
+    """Those that the user gave a kind, in a space that the view sees."""
+    sql = f"""SELECT name FROM relation r
+              WHERE kind IS NOT NULL AND NOT proposed AND {in_force("r")} AND {visible("r")}"""
     return [name for (name,) in view.query(sql)]
 
 

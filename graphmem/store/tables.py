@@ -36,8 +36,9 @@ class Run(Table, table=True):
     space: str
     started_at: int
     written_at: int = Field(index=True)
-    added: int = 0
-    retired: int = 0
+    added: str = "{}"
+    retired: str = "{}"
+    """Both JSON: how many facts in each space. One import of a vault may write in several."""
 
 
 class Source(Table, table=True):
@@ -71,6 +72,8 @@ class Relation(LedgerRow, table=True):
     """A declaration about a relation: its kind, or that it is the same as another."""
 
     name: str
+    space: str
+    """Where the kind counts. A synonym counts everywhere."""
     kind: str | None = None
     same_as: str | None = None
     proposed: bool = False

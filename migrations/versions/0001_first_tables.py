@@ -77,8 +77,8 @@ def create_tables() -> None:
         sa.Column("space", sa.String(), nullable=False),
         sa.Column("started_at", sa.Integer(), nullable=False),
         sa.Column("written_at", sa.Integer(), nullable=False),
-        sa.Column("added", sa.Integer(), nullable=False),
-        sa.Column("retired", sa.Integer(), nullable=False),
+        sa.Column("added", sa.String(), nullable=False),
+        sa.Column("retired", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
@@ -257,6 +257,7 @@ def create_tables() -> None:
         sa.Column("run_id", sa.Integer(), nullable=False),
         sa.Column("recorded_at", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
+        sa.Column("space", sa.String(), nullable=False),
         sa.Column("kind", sa.String()),
         sa.Column("same_as", sa.String()),
         sa.Column("proposed", sa.Boolean(), nullable=False),

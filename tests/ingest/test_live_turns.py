@@ -6,9 +6,10 @@ import pytest
 
 import graphmem
 from graphmem.core.statements import Statement
-from graphmem.store import tables
+from graphmem.store.extraction import add_reading
 from graphmem.store.ledger import Provenance
 from graphmem.store.passages import passages_by_id
+from tests.agents.scene import saying
 
 TURN = {"user": "I moved to Lisbon.", "assistant": "Lisbon it is.", "conversation": "s1"}
 
@@ -55,8 +56,8 @@ def space(db, clock):
         each.close()
 
 
-def found(memory, words="Lisbon"):
-    return sorted(memory.search(words, only="passages"), key=lambda hit: hit.text)
+def found(memory):
+    return sorted(saying(memory, "Lisbon"), key=lambda hit: hit.text)
 
 
 def read_as_a_model_would(memory):
@@ -67,7 +68,7 @@ def read_as_a_model_would(memory):
         by = Provenance(said.space, said.origin, said.said, said.source_id, passage_id=said.id, place="chat")
         ledger.claim(Statement("Olena", "lives_in", "Lisbon"), by)
         for hit in hits:
-            ledger._append(tables.Reading, passage_id=hit.id, outcome="read")
+            add_reading(ledger, hit.id, "read")
 
 
 def test_a_turn_is_searchable_at_once_and_waits_for_the_consolidator(memory, db):

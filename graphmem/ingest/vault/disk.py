@@ -76,8 +76,9 @@ def _date_edits(mirror: Mirror, revision: Revision) -> None:
 def refuse_mass_deletion(job: Job, gone: Collection[str], notes: int) -> None:
     is_large_share = len(gone) >= _FEWEST_TO_ASK and len(gone) > notes * _SHARE_TO_ASK
     if not job.force and (is_large_share or len(gone) == notes > 2):
+        which = f"{len(gone):,} of {notes:,} notes are missing from {job.path}, such as {min(gone)}"
         raise InputError(
-            f"{len(gone):,} of {notes:,} notes are missing from {job.path}, such as {min(gone)}. "
+            f"{f'many notes are missing from {job.path}' if job.reader.space else which}. "
             "A sync may be unfinished or a disk unmounted, so nothing was changed. "
             "If they were deleted on purpose, import again with --force"
         )

@@ -1,9 +1,14 @@
 """Importing a vault: its new commits, then whatever differs on disk."""
 
+import gc
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from graphmem.core.errors import InputError
 from graphmem.core.names import digest
+from graphmem.core.placement import Placer
 from graphmem.core.statements import Skip
 from graphmem.ingest.job import Job
 from graphmem.ingest.vault.state import WHOLE, Whole
@@ -18,6 +23,7 @@ _SHARED_NOTES_OF_A_MOVED_VAULT = 0.5
 
 def import_vault(job: Job) -> None:
     view, result = job.ledger.view, job.result
+    earlier = len(result.skipped), len(result.warnings)
     listing = list_files(job.path)
     obsidian = VaultSettings.load(job.path)
     rules = digest(job.settings.rules, job.settings.created_from)
@@ -31,11 +37,37 @@ def import_vault(job: Job) -> None:
     ):
         from graphmem.ingest.vault.update import update  # the readers take longer to load than to skip
 
-        whole = update(job, listing, obsidian, repository, rules)
+        with _no_cycle_collection():
+            whole = update(job, listing, obsidian, repository, rules)
     result.skipped += [*listing.unseen, *(Skip(path, why) for path, why in whole.skipped.items())]
     result.warnings += obsidian.warnings
     if not any(map(is_note, listing.files)):
         result.warnings.append(Skip(str(job.path), "holds no notes"))
+    for skips, start in zip((result.skipped, result.warnings), earlier, strict=True):
+        skips[start:] = [skip for skip in skips[start:] if _is_readers(job, skip.where)]
+
+
+def _is_readers(job: Job, where: str) -> bool:
+    """Whether a place in the vault is in a space that the reader of the result may see."""
+    if job.reader.space is None:
+        return True
+    path = where.rpartition(" in commit ")[0] or where
+    tracked = json.loads(sources.cursor_value(job.ledger.view, job.source.id, path) or "{}")
+    return job.reader.sees(
+        tracked.get("space") or Placer(job.settings.rules, job.source.space).place(path).space
+    )
+
+
+@contextmanager
+def _no_cycle_collection() -> Iterator[None]:
+    """An import makes many small objects and no cycles, so looking for cycles only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _repository(job: Job) -> Repository | None:
