@@ -82,6 +82,10 @@ def collect(desk: Desk, provider: Provider, live: LiveRoute, out: Sequence[SentR
             if lost := [sent.custom_id for sent in members if now - sent.sent_at > _LONGEST_SUBMISSION]:
                 _drop(desk, lost)
                 warnings.append(Skip("batch", "a run was cut off as it submitted one, which may be billed"))
+            else:
+                warnings.append(
+                    Skip("batch", "another run is submitting one; its passages wait up to an hour")
+                )
         elif not isinstance(provider, BatchProvider):
             warnings.append(Skip(batch_id, "it can only be collected with GRAPHMEM_PROVIDER=anthropic"))
         else:

@@ -42,6 +42,7 @@ class Catalog:
         self.public: set[int] = set()
         """Known from something other than a private note."""
         self.public_relations: Counter[str] = Counter()
+        self.relations_here: set[str] = set()
         self.all_relations: set[str] = set()
         """In any space."""
         self._indexed: set[tuple[int, str]] = set()
@@ -73,6 +74,7 @@ class Catalog:
         for subject, relation, target, note, is_visible in surroundings.claims_after(view, self._mark):
             self.all_relations.add(relation)
             if is_visible:
+                self.relations_here.add(relation)
                 parties = (subject, target) if target else (subject,)
                 met.update(parties)
                 if note not in self.private_notes and self.hidden.isdisjoint(parties):

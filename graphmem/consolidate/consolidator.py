@@ -88,7 +88,7 @@ def _estimate(desk: Desk, options: Options, allowance: Allowance) -> None:
             result.stopped = "limit"
             break
         if errand := desk.prepare(space, batch, desk.settings.model.model_name):
-            if desk.cached(errand):
+            if (cached := desk.cached(errand)) and cached[0] == "ok":
                 result.cached += 1
             else:
                 result.requests += 1

@@ -23,6 +23,14 @@ class Filed(NamedTuple):
     """None if its note or message had already said so."""
 
 
+class Objects(NamedTuple):
+    """Those that a timeline has had."""
+
+    entities: set[int]
+    values: dict[str, str]
+    """By folded wording."""
+
+
 class Filer:
     """Files one reply, inside one transaction."""
 
@@ -34,6 +42,7 @@ class Filer:
         self._catalog = catalog
         self._model = model
         self._prompt_version = prompt_version
+        self._timelines: dict[tuple[int, str], Objects] = {}
 
     def file(self, accepted: Accepted, passage: Passage) -> list[Filed]:
         """One claim, or two where it ends both an entity and a value of the same name."""
@@ -55,15 +64,14 @@ class Filer:
             if not any(self._repeats(statement, subject, target, old, passage) for old in standing):
                 self._propose_kind(accepted, passage.space)
                 claim = self._ledger.claim(statement, self._provenance(passage), subject, target)
+                self._note_object(self._timeline(subject, said.relation), target, wording)
             filed.append(Filed(statement, passage, subject, claim))
         return filed
 
     def _objects(self, said: Statement, subject: int, near: set[int]) -> list[tuple[str, int | None]]:
         """The object in the form that its timeline already has it, as an entity or as a value."""
         is_end = bool(said.timing.ended or said.timing.to)
-        claimed = objects_claimed(self._view, subject, said.relation)
-        entities = {self._root(target) for target, _ in claimed if target}
-        values = {fold(text): text for target, text in claimed if not target}
+        entities, values = self._timeline(subject, said.relation)
         entity = self.resolver.find(said.object, near) if entities or (values and not said.is_value) else None
 
         forms: list[tuple[str, int | None]] = []
@@ -78,6 +86,20 @@ class Filer:
         if forms:
             return forms if is_end else forms[:1]
         return [(said.object, None if said.is_value else self.resolver.entity(said.object, near))]
+
+    def _timeline(self, subject: int, relation: str) -> Objects:
+        key = self._root(subject), self._view.rules.relations.root(relation)
+        if key not in self._timelines:
+            self._timelines[key] = Objects(set(), {})
+            for target, wording in objects_claimed(self._view, *key):
+                self._note_object(self._timelines[key], target, wording)
+        return self._timelines[key]
+
+    def _note_object(self, objects: Objects, target: int | None, wording: str) -> None:
+        if target:
+            objects.entities.add(self._root(target))
+        else:
+            objects.values.setdefault(fold(wording), wording)
 
     def _names_of(self, entity: int | None) -> set[str]:
         names = self._view.names
@@ -105,9 +127,12 @@ class Filer:
         return is_reread or said.timing.written == old.timing.written or not any(said.timing.written)
 
     def _propose_kind(self, accepted: Accepted, space: str) -> None:
-        """A model's kind never reshapes the facts that a relation already has."""
+        """A model's kind never reshapes the facts that a relation already has, in this space or another."""
         relation, rules = accepted.statement.relation, self._ledger.view.rules
-        is_new = self._catalog.all_relations.isdisjoint(rules.relations.members(relation))
+        synonyms = rules.relations.members(relation)
+        is_new = self._catalog.relations_here.isdisjoint(synonyms) and (
+            self._catalog.all_relations.isdisjoint(synonyms) or rules.kind(relation) == accepted.kind
+        )
         if accepted.kind and is_new and not any(rules.kinds_given(relation, space)):
             self._ledger.declare(relation, space, accepted.kind, proposed=True)
 

@@ -1,7 +1,9 @@
 """Choosing what a request tells a model about the entities near its passages."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from graphmem.consolidate.catalog import Catalog
 from graphmem.consolidate.inputs import OWNER, Known, KnownEntity, Passage
@@ -15,6 +17,7 @@ _FACTS_WEIGHED = 600
 _FACTS_SHOWN = 80
 _MOST_OTHER_RELATIONS = 200
 _STEM = 5
+_ABOUT_THE_FILE = re.compile(r"(?:date_)?(?:created|modified|updated)(?:_at|_on)?|title")
 
 
 def known_around(view: View, catalog: Catalog, batch: Sequence[Passage]) -> Known:
@@ -67,7 +70,8 @@ def _facts(
     found = [
         fact
         for fact in surroundings.stated_facts(view, merged.members(entity), near, _FACTS_WEIGHED)
-        if not catalog.private_notes.issuperset(json.loads(fact.notes))
+        if not catalog.private_notes.issuperset(notes := json.loads(fact.notes))
+        and not (notes == [entity] and _ABOUT_THE_FILE.fullmatch(fact.relation))
     ]
     names = _public_names(view, catalog, {merged.root(fact.object_id) for fact in found if fact.object_id})
     facts: dict[tuple[str, str], None] = {}
@@ -77,7 +81,7 @@ def _facts(
             facts[fact.relation, wording] = None
 
     def relevance(fact: tuple[str, str]) -> tuple[float, bool]:
-        shares = (len(own & stems) / len(own) for own in map(_stems, fact) if own)
+        shares = (len(own & stems) / len(own) for own in map(_stems_of_name, fact) if own)
         return round(max(shares, default=0), 1), view.rules.kind(fact[0]) == "one"
 
     return tuple(sorted(facts, key=relevance, reverse=True)[:_FACTS_SHOWN])
@@ -85,6 +89,9 @@ def _facts(
 
 def _stems(text: str) -> set[str]:
     return {key[:_STEM] for key in matching.word_keys(text) if len(key) > 2 or not key.isascii()}
+
+
+_stems_of_name = lru_cache(maxsize=16_384)(_stems)
 
 
 def _vocabulary(view: View, catalog: Catalog, entities: Sequence[KnownEntity]) -> dict[str, Kind]:

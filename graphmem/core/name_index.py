@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
 from rapidfuzz import fuzz, process
@@ -88,11 +89,14 @@ class NameIndex(Generic[Id]):
         keys = [word.key for word in found]
         forms_of = {key: self._forms(key) for key in set(keys)}
         forms = [forms_of[key] for key in keys]
+        latin_of = {key: matching.run_together([key]) for key in forms_of}
+        latin = [latin_of[key] for key in keys]
         whole: list[Keys] = []
         partly: list[Keys] = []
         for place, word in enumerate(found):
-            whole += self._runs(forms[ahead] for ahead in range(place, len(forms)))
-            whole += self._in_pinyin(keys[place : place + _LONGEST_PINYIN])
+            whole += self._runs(forms[later] for later in range(place, len(forms)))
+            ahead = slice(place, place + _LONGEST_PINYIN)
+            whole += self._in_pinyin(keys[ahead], latin[ahead])
             if text[word.start].isupper():
                 partly += self._named_in_full(forms[place])
         return list(dict.fromkeys(entity for run in whole + partly for entity, _ in self._named[run]))
@@ -108,10 +112,10 @@ class NameIndex(Generic[Id]):
                 return
             yield from sorted(run for run in begun if run in self._named)
 
-    def _in_pinyin(self, keys: Sequence[str]) -> Iterator[Keys]:
-        for length in range(1, len(keys) + 1):
-            ours = keys[:length]
-            for known in self._run_together.get(matching.run_together(ours), ()):
+    def _in_pinyin(self, keys: Sequence[str], latin: Sequence[str]) -> Iterator[Keys]:
+        for length, spelling in enumerate(accumulate(latin), 1):
+            for known in self._run_together.get(spelling, ()):
+                ours = keys[:length]
                 if matching.is_pinyin(ours, known) or matching.is_pinyin(known, ours):
                     yield known
 

@@ -87,7 +87,7 @@ def test_with_no_model_passages_wait_and_nothing_is_written(db, say, monkeypatch
         bare.add("a", "knows", "b")
         assert bare.consolidate(all=True).run == 2
         say("I live in Kyiv.")
-        with pytest.raises(ModelError, match="(?s)1 passage will wait.*ANTHROPIC_API_KEY"):
+        with pytest.raises(ModelError, match=r"(?s)1 passage will wait.*ANTHROPIC_API_KEY"):
             bare.consolidate(all=True)
         assert (len(bare.runs()), bare.status().pending) == (3, 1)
 

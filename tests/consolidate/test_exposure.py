@@ -105,3 +105,15 @@ def test_a_space_consolidates_only_its_own_passages(memory, reopen, say):
     say("Said in the open.")
     say("Said to Hermes.", into=hermes)
     assert (hermes.consolidate(all=True).read, memory.status().pending) == (1, 1)
+
+
+def test_a_relation_that_is_new_to_two_spaces_gets_its_kind_in_both(memory, reopen, say, script):
+    for rating in (1400, 1500):
+        script.teach(f"My rating is {rating}", f"me|chess_rating|={rating}", kind="one")
+    for space in ("hermes", "shared"):
+        say("My rating is 1400.", "My rating is 1500.", into=reopen(space))
+    memory.consolidate()
+    assert sorted((fact.space, fact.object) for fact in memory.at()) == [
+        ("hermes", "1500"),
+        ("shared", "1500"),
+    ]

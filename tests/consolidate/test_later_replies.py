@@ -1,10 +1,12 @@
 """Replies that come in another process: from a file, or from a batch."""
 
 import json
+from datetime import timedelta
 
 import pytest
 
 from graphmem import InputError, ModelError
+from graphmem.models.anthropic_api import AnthropicProvider
 from tests.models.loopback import BATCHES, Error, Stop, Unanswered
 from tests.support import triples
 
@@ -148,3 +150,16 @@ def test_a_batch_stays_within_the_cap(later):
 def test_only_one_provider_has_batches(later):
     with pytest.raises(ModelError, match="only the anthropic"):
         later(batch=True)
+
+
+def test_a_run_cut_off_while_submitting_holds_its_passages_for_an_hour(later, server, clock, monkeypatch):
+    def cut_off(provider, requests):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(AnthropicProvider, "submit", cut_off)
+    with pytest.raises(KeyboardInterrupt):
+        later(batch=True)
+    assert ("an hour" in later().warnings[0].why, server.asked) == (True, [])
+    clock.now += timedelta(hours=2)
+    result = later()
+    assert ("may be billed" in result.warnings[0].why, result.read) == (True, 2)
