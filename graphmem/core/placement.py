@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from graphmem.core.errors import InputError
@@ -39,8 +40,12 @@ class Rule:
     ) -> bool:
         conditions = ((self.type, types), (self.heading, headings), (self.author, author))
         return all(
-            not wanted or fold(wanted).lstrip("# ") in map(fold, given) for wanted, given in conditions
+            not wanted or _bare(wanted) in map(fold, given) for wanted, given in conditions
         ) and self.covers(path)
+
+
+def _bare(wanted: str) -> str:
+    return fold(wanted).lstrip("# ")
 
 
 class Placement(NamedTuple):
@@ -55,14 +60,19 @@ class Placer:
     def __init__(self, rules: Iterable[Rule], space: str) -> None:
         self._rules = [Rule(type="summary", origin="agent"), *rules]
         self._default = Placement(space, "vault")
+        self._rules_for = lru_cache(maxsize=256)(self._rules_of_note)
+
+    def _rules_of_note(self, path: str, types: tuple[str, ...]) -> list[Rule]:
+        """Those that apply to a note, or would under the right heading."""
+        return [rule for rule in self._rules if rule.applies(path, types, [_bare(rule.heading or "")], ())]
 
     def excludes(self, path: str) -> bool:
         return any(rule.exclude and rule.covers(path) for rule in self._rules)
 
     def place(self, path: str, types: Sequence[str] = (), headings: Sequence[str] = ()) -> Placement:
         placed = self._default
-        for rule in self._rules:
-            if rule.applies(path, types, headings, ()):
+        for rule in self._rules_for(path, tuple(types)):
+            if not rule.heading or rule.applies(path, types, headings, ()):
                 placed = Placement(
                     rule.space or placed.space, rule.origin or placed.origin, rule.private or placed.private
                 )

@@ -1,10 +1,11 @@
 """Taking what a vault once said out of a space that should no longer see it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 
 from graphmem.core.dates import moment
 from graphmem.store.ledger import Ledger
-from graphmem.store.scope import decided, in_force
+from graphmem.store.naming import namings_of
+from graphmem.store.scope import Scope, decided, in_force
 from graphmem.store.tables import Claim, Passage
 
 SpaceOf = Callable[[int, str | None], str | None]
@@ -50,13 +51,15 @@ _SPACES_USING = " UNION ".join(
 )
 
 
-def refile_titles(ledger: Ledger, files: dict[int, str], former_files: Iterable[int]) -> None:
+def refile_titles(ledger: Ledger, files: dict[int, str], ever_files: Collection[int]) -> None:
     """Leave each entity known only where something is still said of it. `files` gives each file's space."""
     unsaid = {entity for (entity,) in ledger.view.query(_UNSAID, run=ledger.run) if entity}
     merged = ledger.view.rules.entities(None)
-    for entity in sorted(unsaid.union(former_files)):
-        if not (titles := ledger.titles(entity)) or entity == ledger.view.rules.owner:
+    for entity, naming in namings_of(ledger.view.database, Scope(), unsaid.union(ever_files)).items():
+        is_of_another_vault = naming.paths and entity not in ever_files
+        if is_of_another_vault or entity == ledger.view.rules.owner:
             continue
+        titles = naming.titles
         used = {
             space
             for member in merged.members(entity)

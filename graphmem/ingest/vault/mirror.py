@@ -1,6 +1,6 @@
 """Applying one revision of a vault, a commit or the files on disk, to the ledger."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from graphmem.ingest.vault.note_sync import Edit, NoteSync
 from graphmem.ingest.vault.state import State, Tracked
 from graphmem.sources.text import decode
 from graphmem.sources.vault.files import is_note
-from graphmem.sources.vault.links import file_keys, link_key
+from graphmem.sources.vault.links import file_keys
 from graphmem.sources.vault.note import read_note
 from graphmem.sources.vault.note_types import Note
 from graphmem.sources.vault.renames import Content, match_renames
@@ -59,9 +59,9 @@ class Mirror:
         self.identities = Identities(job.ledger, job.source.id, state, placer)
         self._notes = NoteSync(job.ledger, job.source.id, self.identities, placer)
         self._linking: dict[str, set[tuple[str, str]]] = {}
-        """The path of a note and a link in it, by the link's key. Some may have gone since."""
+        """A note and a link in it, by the keys of the files that bear on it. Some have gone since."""
         for path, tracked in state.files.items():
-            self._index_links(path, tracked)
+            self._watch(path, tracked.links)
 
     def why_skipped(self, path: str) -> str | None:
         return self._obsidian.why_skipped(path) or (
@@ -119,6 +119,8 @@ class Mirror:
         files.update((path, Tracked()) for path in created)
         for path in (*created, *arrived):
             self.identities.resolver.add(path)
+        for path in arrived:
+            self._watch(path, files[path].links)
         self.state.touched.update(revision.written)
 
         # Every note needs its entity before any link is resolved, and moved ones come first to keep theirs.
@@ -218,13 +220,15 @@ class Mirror:
         )
 
     def _sync(self, edit: Edit) -> None:
+        watched = edit.tracked.links
         self._notes.apply(edit)
-        self._index_links(edit.path, edit.tracked)
+        self._watch(edit.path, edit.tracked.links.keys() - watched.keys())
         self.state.touched.add(edit.path)
 
-    def _index_links(self, path: str, tracked: Tracked) -> None:
-        for link in tracked.links:
-            self._linking.setdefault(link_key(link, path), set()).add((path, link))
+    def _watch(self, path: str, links: Iterable[str]) -> None:
+        for link in links:
+            for key in self.identities.resolver.keys_to_watch(link, path):
+                self._linking.setdefault(key, set()).add((path, link))
 
     def _relink(self, causes: dict[str, Instant]) -> None:
         """A file that comes or goes can change what links in untouched notes point at."""
@@ -233,7 +237,7 @@ class Mirror:
         }
         affected: dict[str, Instant] = {}
         for key, at in keys.items():
-            for path, link in sorted(self._linking.get(key, ())):
+            for path, link in sorted(self._linking.pop(key, ())):
                 if self._leads_elsewhere(path, link):
                     affected[path] = max(at, affected.get(path, at))
         for path, cause_at in sorted(affected.items()):
@@ -247,6 +251,7 @@ class Mirror:
         tracked = self.state.files.get(path)
         if not (tracked and tracked.space and link in tracked.links):
             return False
+        self._watch(path, [link])
         target = self.identities.target(link, path, tracked.space)
         root = self.job.ledger.view.rules.entities(None).root
         return root(target) != root(tracked.links[link])

@@ -144,10 +144,16 @@ class NoteSync:
         self, edit: Edit, standing: Standing, places: list[Placement], passages: list[int]
     ) -> None:
         tracked, note = edit.tracked, edit.note
+        links = tracked.links = {}
         wanted: list[tuple[NoteClaim, int, int | None]] = []
         for line in note.claims:
             placed = places[line.section]
-            target = self._identities.target(line.object, edit.path, placed.space) if line.is_link else None
+            target = None
+            if line.is_link:
+                target = links.get(line.object) or self._identities.target(
+                    line.object, edit.path, placed.space
+                )
+                links[line.object] = target
             wanted.append(
                 (
                     line,
@@ -155,8 +161,6 @@ class NoteSync:
                     target,
                 )
             )
-
-        tracked.links = {line.object: target for line, _, target in wanted if target}
 
         # Resolving links may have merged entities, so roots are taken only now.
         root = self._ledger.view.rules.entities(None).root

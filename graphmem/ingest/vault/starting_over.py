@@ -78,14 +78,18 @@ def refile_the_past(mirror: Mirror) -> None:
         return mirror.placer.place(path, types, heading.split(" > ") if heading else ()).space
 
     refile_lapsed(job.ledger, job.source.id, job.source.space, space_of)
-    for naming, space in _files_ever(job):
-        wanted = space_of(naming.id, None)
-        if naming.path is None and naming.deletions and space == job.source.space != wanted:
-            job.ledger.name(naming.id, "gone", paths[naming.id], space, job.source.id)
-            for at, path in naming.deletions if wanted else ():
-                job.ledger.name(naming.id, "path", path, wanted or space, job.source.id)
-                job.ledger.name(naming.id, "gone", path, wanted or space, job.source.id, at)
     spaces = {
         file.entity: file.space for file in files.values() if file.entity and file.space and not file.skipped
     }
-    refile_titles(job.ledger, spaces, paths)
+    for naming, space in _files_ever(job):
+        if naming.path is None and naming.deletions:
+            wanted = space_of(naming.id, None) if space == job.source.space else space
+            if wanted != space:
+                job.ledger.name(naming.id, "gone", paths[naming.id], space, job.source.id)
+            if wanted:
+                spaces[naming.id] = wanted
+            if wanted and wanted != space:
+                for at, path in naming.deletions:
+                    job.ledger.name(naming.id, "path", path, wanted, job.source.id)
+                    job.ledger.name(naming.id, "gone", path, wanted, job.source.id, at)
+    refile_titles(job.ledger, spaces, paths.keys())

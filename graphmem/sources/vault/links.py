@@ -24,6 +24,13 @@ class LinkResolver:
     def has_namesake(self, path: str) -> bool:
         return len(self._ending_in.get(_endings(path)[-1], ())) > 1
 
+    def keys_to_watch(self, target: str, source_path: str) -> tuple[str, ...]:
+        """A link can come to mean another file only when one with such a key is added or removed."""
+        key = link_key(target, source_path)
+        nearby = _fold(source_path[: source_path.rfind("/") + 1]) + key
+        is_near = self._at.get(f"{key}.md") or self._at.get(f"{nearby}.md")
+        return (f"/{key}", f"/{nearby}") if is_near and "." not in key and "/" not in target else (key,)
+
     def resolve(self, target: str, source_path: str) -> str | None:
         """The path of the linked file, or None for a link to a note not written yet."""
         if not target.strip():
@@ -52,8 +59,8 @@ def _endings(path: str) -> list[str]:
 
 
 def file_keys(path: str) -> list[str]:
-    """Adding or removing a file can change only the links that have one of its keys."""
-    return [_key(ending) for ending in _endings(path)]
+    """Its exact place, and each way to name it from elsewhere."""
+    return [f"/{_key(path)}", *map(_key, _endings(path))]
 
 
 def link_key(target: str, source_path: str) -> str:

@@ -25,6 +25,9 @@ _UNCLOSED_PROPERTIES = re.compile(r"---[ \t]*\n[\w-]+:\s")
 _GIT_CONFLICT = re.compile(r"^<{7}(?: |$)", re.M)
 _LONGEST_RELATION = 200
 
+# Most edits leave the properties as they were.
+_properties = lru_cache(maxsize=4096)(read_properties)
+
 
 def read_note(path: str, text: str, zone: tzinfo) -> Note:
     """Reads the decoded text of a `.md` or `.canvas` file. Only a broken canvas raises InputError."""
@@ -32,7 +35,7 @@ def read_note(path: str, text: str, zone: tzinfo) -> Note:
         return read_canvas(text, zone)
     text = without_recalled(text)
     body_start = end_of_properties(text)
-    entries, warning = read_properties(text[:body_start]) if body_start else ([], None)
+    entries, warning = _properties(text[:body_start]) if body_start else ([], None)
     if not body_start and _UNCLOSED_PROPERTIES.match(text):
         warning = "line 1: the properties are not closed by a line of ---, so they were read as text"
     keys = {entry.keys[0].lower() for entry in entries if entry.keys}

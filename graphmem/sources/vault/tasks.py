@@ -13,6 +13,9 @@ from graphmem.sources.vault.fields import Field, without_comments
 from graphmem.sources.vault.spans import COMMENT, has_placeholder, read_spans
 from graphmem.sources.vault.written_dates import date_in
 
+DONE_TASK = "done_task"
+"""A tick with no date says that the task is done, not when it was, so it is a state and no event."""
+
 TASK_BOX = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)+\[(?P<status>[^\d\n\[\]\x00-\x02])\][ \t\xa0]")
 
 _DATE_SIGNS = {
@@ -72,7 +75,7 @@ def read_task(line: str, masked: str, fields: list[Field], zone: tzinfo) -> Task
         return None
     if box["status"] in "xXхХ":  # Latin or Cyrillic
         done = stated.get("completion") or stated.get("done")
-        return Task(COMPLETED_TASK, text, Timing(start=done))
+        return Task(COMPLETED_TASK, text, Timing(start=done)) if done else Task(DONE_TASK, text, UNDATED)
     for key in _SHOWN_DATES:
         if period := stated.get(key):
             text += f" ({key} {dates.show(period.start, period.label, zone)})"

@@ -30,13 +30,12 @@ def test_an_open_task_is_an_undated_value(line, text):
     [
         ("- [x] Pay 📅 2026-12-25 ✅ 2026-12-20", "2026-12-20"),
         ("- [X] Pay [completion:: 2026-12-20]", "2026-12-20"),
-        ("- [x] Pay", None),
     ],
 )
 def test_a_done_task_is_an_event_on_its_day(line, done):
     (claim,) = read(line).claims
     assert (claim.relation, claim.object, claim.timing.still) == ("completed_task", "Pay", False)
-    assert (claim.timing.start and claim.timing.start.label) == done
+    assert claim.timing.start.label == done
 
 
 @pytest.mark.parametrize(
