@@ -125,7 +125,7 @@ class PassageSearch:
         stated = {bridge.entity for bridge in self._bridges if bridge.fact}
         for entity, naming in self._view.names.namings(stated).items() if stated else ():
             for row in search_index.strengths(self._view, "passage", naming.title, list(self._rows)):
-                found[row] += to_entity[entity]
+                found[row] += to_entity.get(self._view.names.merged.root(entity), ())
         return found
 
     def _named_speakers(self) -> dict[str | None, Strengths]:
