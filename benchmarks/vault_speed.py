@@ -90,10 +90,10 @@ def show_ratio(label: str, cost: Cost, base: Cost) -> None:
 
 
 def real_vault(vault: Path, obsidiantools: str | None, scratch: Path) -> None:
+    theirs = measure(obsidiantools, "-c", OBSIDIANTOOLS, vault) if obsidiantools else None
     (ours,) = medians(3, lambda: first_import(vault, "--no-history"))
     show("import, with the search index", ours)
-    if obsidiantools:
-        theirs = measure(obsidiantools, "-c", OBSIDIANTOOLS, vault)
+    if theirs:
         show("obsidiantools, connect and gather", theirs)
         show_ratio("obsidiantools over ours (at least 10)", theirs, ours)
 

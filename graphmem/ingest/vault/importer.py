@@ -37,8 +37,7 @@ def import_vault(job: Job) -> None:
     ):
         from graphmem.ingest.vault.update import update  # the readers take longer to load than to skip
 
-        with _no_cycle_collection():
-            whole = update(job, listing, obsidian, repository, rules)
+        whole = update(job, listing, obsidian, repository, rules)
     result.skipped += [*listing.unseen, *(Skip(path, why) for path, why in whole.skipped.items())]
     result.warnings += obsidian.warnings
     if not any(map(is_note, listing.files)):
@@ -56,18 +55,6 @@ def _is_readers(job: Job, where: str) -> bool:
     return job.reader.sees(
         tracked.get("space") or Placer(job.settings.rules, job.source.space).place(path).space
     )
-
-
-@contextmanager
-def _no_cycle_collection() -> Iterator[None]:
-    """An import makes many small objects and no cycles, so looking for cycles only costs time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _repository(job: Job) -> Repository | None:
