@@ -57,9 +57,13 @@ class _Answer:
         """Facts get half of the room and linked notes a fifth of the rest, or what passages leave."""
         view, screen = self.view, self.screen
         hits = [hit for hit in found if screen.passes(hit) and not self._is_later(hit)]
+        hits = [hit for hit in hits if not choosing.is_filler(hit, self.question)] or hits
         coverage = max((hit.coverage for hit in hits), default=0)
         known = coverage >= choosing.ANSWERS
-        hits = choosing.answering(hits) if known else choosing.related(view, self.question, self.at, hits)
+        if known:
+            hits = choosing.answering(self.question, hits)
+        else:
+            hits = choosing.related(view, self.question, self.at, hits)
         texts = {hit.id: hit for hit in hits if not hit.fact}
         top = self._first_lines(coverage)
         room = self.budget - fitting.FRAME - fitting.size(top)
@@ -104,17 +108,19 @@ class _Answer:
         found = self.screen.facts(hit.fact for hit in hits if hit.fact)
         lines = with_timelines(self.view, self.screen, found, self.at or moment(self.view.now))
         entries = [as_entry(self.view, self.screen, line) for line in lines]
-        if entries and fitting.wanted("Facts:", entries[:1]) > room:
+        has_sighting = self.budget >= fitting.ROOMY and any("(by " in entry.head for entry in entries)
+        title = 'Facts ("by" is when first seen):' if has_sighting else "Facts:"
+        if entries and fitting.wanted(title, entries[:1]) > room:
             lines[0] = replace(lines[0], replaced=[])
             entries[0] = as_entry(self.view, self.screen, lines[0])
-        fitted = fitting.fit("Facts:", entries, min(max(share, fitting.wanted("Facts:", entries[:1])), room))
+        fitted = fitting.fit(title, entries, min(max(share, fitting.wanted(title, entries[:1])), room))
         return fitted.lines, [lines[place] for place in fitted.kept]
 
     def _passages(
         self, passages: list[Passage], shown: list[FactLine], room: int
     ) -> tuple[list[str], list[tuple[Passage, str]]]:
         longest = max(_LONG_EXCERPT, self.budget // 4)
-        fresh = beyond_facts(self.screen, passages, shown)
+        fresh = beyond_facts(self.screen, self.question, passages, shown)
         entries = []
         for passage, text in fresh:
             remark = "since changed" if is_outdated(passage, shown) else None

@@ -20,6 +20,7 @@ from graphmem.store.view import View
 
 _MESSAGES_READ = 300
 _MOST_CONVERSATIONS = 3
+_ROOM_FOR_A_SECTION = 400
 _MORE = " (+{:,} more)"
 
 
@@ -51,9 +52,10 @@ def brief(view: View, at: Period | None, pinned: Sequence[str], budget: int) -> 
         _Section("Key people", 3, facts.key_people()),
         _Section("Changed lately", 2, facts.changes() + notes.last_edited()),
         _Section("Latest conversations", 2, _conversations(view, screen, at)),
-        _Section("Also in memory", 1, _totals(view, at, notes)),
     ]
     sections = [section for section in sections if section.entries]
+    if budget >= _ROOM_FOR_A_SECTION * len(sections) and (totals := _totals(view, at, notes)):
+        sections.append(_Section("Also in memory", 1, totals))
 
     day = (at and at.label) or dates.show(at.start if at else view.now, None, view.zone)[:10]
     top = [f"Catch-up brief from memory, as of {day}." if budget >= fitting.ROOMY else f"As of {day}."]

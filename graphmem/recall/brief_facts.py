@@ -11,6 +11,7 @@ from graphmem.core.results import Fact
 from graphmem.core.vocabulary import COMPLETED_TASK, EVERYDAY_RELATIONS, LINK_RELATIONS, OPEN_TASK
 from graphmem.recall.excerpts import opening_words
 from graphmem.recall.fact_lines import (
+    BOOKKEEPING,
     FactLine,
     across_spaces,
     as_entry,
@@ -42,12 +43,7 @@ _CANDIDATES = 500
 _YES = frozenset(("true", "yes", "on", "1", "так", "да", "是"))
 _TASK_DATES = re.compile(r"(?: \((?:due|scheduled|start) [^()]+\))+$")
 _TASK_DATE = re.compile(r"\((?:due|scheduled) ([^()]+)\)")
-# Properties that are about the file, not about what it describes.
-_BOOKKEEPING = """
-    type key pinned private title created modified updated date date_created date_modified last_modified id
-    uid publish dg_publish draft permalink slug layout cover banner image icon categories category
-"""
-_UNSTATED = LINK_RELATIONS | {OPEN_TASK, COMPLETED_TASK, *_BOOKKEEPING.split()}
+_UNSTATED = LINK_RELATIONS | BOOKKEEPING | {OPEN_TASK, COMPLETED_TASK}
 
 
 class BriefFacts:

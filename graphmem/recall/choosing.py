@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from graphmem.core.dates import Period
 from graphmem.core.results import Hit
 from graphmem.core.search_terms import indexed
+from graphmem.recall.fact_lines import BOOKKEEPING
+from graphmem.recall.fitting import words_in_common
 from graphmem.recall.search.question import read_question
 from graphmem.store.view import View
 
@@ -13,22 +15,35 @@ from graphmem.store.view import View
 NEAR = 0.15
 ANSWERS = 0.4
 SURE = 0.6
+_FULLY = 0.95
 
 _SHARE_OF_BEST = 0.5
+_SHARE_OF_SETTLED = 0.65
+"""Less is needed beside a fact that answers the whole question."""
 _COVERAGE_LIFT = 0.5
 _SAME_CONVERSATION = 0.93
 """Each further message of one conversation keeps this share more, so that a later one gets its turn."""
 _MOST_RELATED = 6
 
 
-def answering(hits: Sequence[Hit]) -> list[Hit]:
+def is_filler(hit: Hit, question: str) -> bool:
+    """A note's `type` or `created` comes up with its name, and is of no use unless it is asked for."""
+    fact = hit.fact
+    if fact is None or fact.relation not in BOOKKEEPING:
+        return False
+    return not words_in_common(question, f"{fact.relation} {fact.object}")
+
+
+def answering(question: str, hits: Sequence[Hit]) -> list[Hit]:
     """The hits without the tail of weak ones, the most useful first."""
-    floor = hits[0].score * _SHARE_OF_BEST
-    best = max(hit.coverage for hit in hits)
+    top = hits[0]
+    is_settled = top.fact and top.coverage >= _FULLY and words_in_common(question, top.fact.relation)
+    floor = top.score * (_SHARE_OF_SETTLED if is_settled else _SHARE_OF_BEST)
+    fullest = max(hits, key=lambda hit: hit.coverage)
     seen: Counter[str] = Counter()
     worths = []
     for hit in hits:
-        if hit.score >= floor or hit.coverage >= min(SURE, best):
+        if hit.score >= floor or hit is fullest or (not hit.current and hit.coverage >= SURE):
             worth = hit.score * (1 + _COVERAGE_LIFT * hit.coverage)
             if hit.conversation is not None:
                 worth *= _SAME_CONVERSATION ** seen[hit.source]

@@ -10,8 +10,8 @@ from graphmem.core.names import fold, note_title
 from graphmem.core.results import Fact
 from graphmem.core.search_terms import all_words, telling_words
 from graphmem.core.vocabulary import LINKS_TO
-from graphmem.recall.fact_lines import FactLine, space_label, weak_origin
-from graphmem.recall.fitting import Entry, cut
+from graphmem.recall.fact_lines import LONGEST_VALUE, FactLine, space_label, weak_origin
+from graphmem.recall.fitting import Entry, cut, words_in_common
 from graphmem.recall.markdown import is_heading, links_in, without_properties
 from graphmem.recall.notes import note_text
 from graphmem.recall.screen import Screen
@@ -23,7 +23,7 @@ from graphmem.store.view import View
 _LONGEST_HEADING = 60
 _MOST_LINKED = 3
 _FILLER_WORDS = 1
-_FIELD_OR_TASK = re.compile(r"(?:[-*+] )?[^:.!?]{1,60}:: |[-*+] \[.\] ")
+_FIELD_OR_TASK = re.compile(r"(?:[-*+] )?[^:.!?\[(]{1,60}:: |[-*+] \[.\] ")
 
 
 def cite_passage(view: View, screen: Screen, passage: Passage, remark: str | None = None) -> str:
@@ -42,17 +42,24 @@ def cite_passage(view: View, screen: Screen, passage: Passage, remark: str | Non
 
 
 def beyond_facts(
-    screen: Screen, passages: Iterable[Passage], shown: Sequence[FactLine]
+    screen: Screen, question: str, passages: Iterable[Passage], shown: Sequence[FactLine]
 ) -> list[tuple[Passage, str]]:
     """Each passage on one line, less what the facts say. Of those that say the same, the latest stays."""
     facts = [fact for line in shown for fact in line.facts]
-    quotes = {(each.source, each.quote or "") for fact in facts for each in fact.sources}
-    cited = {source for source, _ in quotes}
-    fields = {(source, quote) for source, quote in quotes if _FIELD_OR_TASK.match(quote)}
+    cited = {each.source for fact in facts for each in fact.sources}
+    whole = (fact for fact in facts if len(fact.object) <= LONGEST_VALUE)
+    quotes = {(each.source, each.quote) for fact in whole for each in fact.sources}
+
+    def is_wanted(passage: Passage, line: str) -> bool:
+        """A field or a task is a fact of its own, so here it would be a repeat or beside the point."""
+        if not (passage.note_id and _FIELD_OR_TASK.match(line)):
+            return True
+        return (passage.source, line) not in quotes and bool(words_in_common(question, line))
+
     kept: dict[tuple[str | None, ...], tuple[Passage, str]] = {}
     for passage in passages:
         text = without_properties(passage.text) if passage.source in cited else passage.text
-        own = (line for line in text.split("\n") if (passage.source, line.strip()) not in fields)
+        own = (line for line in text.split("\n") if is_wanted(passage, line.strip()))
         lines = screen.prose("\n".join(own)).split("\n")
         body = " ".join(lines[1:] if passage.heading and is_heading(lines[0]) else lines)
         words = all_words(body.lower())

@@ -13,8 +13,15 @@ from graphmem.store.briefing import newest_facts
 from graphmem.store.facts import FactFilter, facts_by_id
 from graphmem.store.view import View
 
+_BOOKKEEPING = """
+    type key pinned private title created modified updated date date_created date_modified last_modified id
+    uid publish dg_publish draft permalink slug layout cover banner image icon categories category
+"""
+BOOKKEEPING = frozenset(_BOOKKEEPING.split())
+"""Properties that are about the file, not about what it describes."""
+
+LONGEST_VALUE = 200
 _LONGEST_NAME = 80
-_LONGEST_VALUE = 200
 _MOST_SOURCES = 2
 _MOST_TRUE = 6
 _MOST_REPLACED = 2
@@ -123,7 +130,7 @@ def cite(view: View, screen: Screen, fact: Fact, disputed: bool = False) -> str:
 
 
 def shown_value(screen: Screen, fact: Fact) -> str:
-    return cut(screen.value(fact), _LONGEST_VALUE)
+    return cut(screen.value(fact), LONGEST_VALUE)
 
 
 def as_entry(view: View, screen: Screen, line: FactLine) -> Entry:

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -49,15 +50,24 @@ def cut(text: str, length: int) -> str:
     return text[: length - 1] + "…"
 
 
+@lru_cache(maxsize=16)
+def _stems(question: str) -> frozenset[str]:
+    """SQLite stems English, so a word's beginning stands in for its stem here."""
+    words = islice(telling_words(question.lower()), _MOST_SOUGHT)
+    return frozenset(indexed(word).strip()[:5] for word in words)
+
+
+def words_in_common(question: str, text: str) -> set[str]:
+    text = indexed(text).lower()
+    return {stem for stem in _stems(question) if stem in text}
+
+
 def around(text: str, question: str, length: int) -> str:
     """The sentences of a line that are most about a question."""
     if len(text) <= length:
         return text
-    # SQLite stems English, so a word's beginning stands in for its stem here.
-    stems = {indexed(word).strip()[:5] for word in islice(telling_words(question.lower()), _MOST_SOUGHT)}
     starts = list(_starts(text, length // 2))
-    pieces = [indexed(text[start:end]).lower() for start, end in pairwise([*starts, len(text)])]
-    found = [{stem for stem in stems if stem in piece} for piece in pieces]
+    found = [words_in_common(question, text[start:end]) for start, end in pairwise([*starts, len(text)])]
     counts = Counter(stem for own in found for stem in own)
 
     def worth(first: int) -> tuple[float, int]:
