@@ -1,5 +1,8 @@
 """`import`: find what a path holds, know it again as a source, and hand it to its importer."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from graphmem.core.errors import InputError
@@ -40,7 +43,7 @@ class Importer:
         if format_name == "vault" and self._run.store.path.resolve().is_relative_to(path):
             warning = "the store is inside the vault, where file sync can corrupt it"
             self._run.result.warnings.append(Skip(str(self._run.store.path), warning))
-        with self._run.write() as ledger:
+        with _rare_cycle_collection(), self._run.write() as ledger:
             source = self._source_for(ledger, path, format_name)
             source.path, source.with_history = str(path), self._history
             save_source(ledger, source)
@@ -63,7 +66,7 @@ class Importer:
                 continue
             source.with_history &= self._history
             try:
-                with self._run.write() as ledger:
+                with _rare_cycle_collection(), self._run.write() as ledger:
                     self._import(ledger, source)
             except InputError as error:
                 result.failed.append(Skip(source.path, str(error)))
@@ -107,6 +110,17 @@ class Importer:
             ):
                 return source
         return Source(format=format_name, path=str(path), space=self._run.space)
+
+
+@contextmanager
+def _rare_cycle_collection() -> Iterator[None]:
+    """An import makes many small objects and few cycles, so looking for cycles mostly costs time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _is_moved_file(old: Path, new: Path) -> bool:

@@ -1,9 +1,6 @@
 """Importing a vault: its new commits, then whatever differs on disk."""
 
-import gc
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from graphmem.core.errors import InputError
