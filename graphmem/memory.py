@@ -50,7 +50,7 @@ class Memory:
     def __init__(
         self,
         path: str | PathLike[str] | None = None,
-        tz: str | None = None,
+        tz: str | tzinfo | None = None,
         space: str | None = None,
         *,
         settings: Settings | None = None,
@@ -60,7 +60,7 @@ class Memory:
         space = self.settings.space if space is None else space
         self._store = Store(
             Path(path).expanduser() if path else self.settings.db,
-            tz or self.settings.tz,
+            str(tz) if tz else self.settings.tz,
             None if space is None else checked_space(space),
             (lambda: to_instant(clock())) if clock else (lambda: time.time_ns() // 1000),
         )
@@ -152,7 +152,7 @@ class Memory:
         self,
         subject: str,
         relation: str,
-        object: str,
+        object: str | float,
         *,
         value: bool = False,
         from_: When | None = None,
@@ -168,7 +168,7 @@ class Memory:
         run = self._store.run("add")
         claims.add(
             run,
-            (subject, relation, object),
+            (subject, relation, str(object)),
             is_value=value,
             start=from_,
             to=to,

@@ -74,7 +74,7 @@ class Call:
             show(Terminal(self.memory.zone), value)
 
 
-def command(name: str | None = None) -> Callable[[Callable[..., None]], click.Command]:
+def command(name: str | None = None, **settings: Any) -> Callable[[Callable[..., None]], click.Command]:
     """Make a command of a function that takes a `Call` first. The shared options may also follow its name."""
 
     def register(function: Callable[..., None]) -> click.Command:
@@ -86,17 +86,22 @@ def command(name: str | None = None) -> Callable[[Callable[..., None]], click.Co
             outer = click.get_current_context().find_root().params
             shared = {key: outer[key] if (own := given.pop(key)) in (None, False) else own for key in outer}
             arguments = {
-                key: storable(value) if isinstance(value, str) else value for key, value in given.items()
+                key: _as_text(value) if isinstance(value, str) else value for key, value in given.items()
             }
             settings = Settings.load(shared["config"])
             with Memory(shared["db"], shared["tz"], shared["space"], settings=settings) as memory:
                 function(Call(memory, shared["json"]), **arguments)
 
-        made = cli.command(name)(run)
+        made = cli.command(name, context_settings=settings)(run)
         made.params += _shared_options(hidden=True)
         return made
 
     return register
+
+
+def _as_text(argument: str) -> str:
+    """Under cron's bare locale, Python may not have decoded the arguments as UTF-8."""
+    return storable(argument.encode(errors="surrogateescape").decode(errors="replace"))
 
 
 def main() -> None:

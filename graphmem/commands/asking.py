@@ -1,10 +1,12 @@
 """Commands that ask about facts, notes and the graph."""
 
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from graphmem.commands.app import Call, all_option, at_option, command
+from graphmem.core.names import relation_name
 from graphmem.core.wording import counted
 
 if TYPE_CHECKING:
@@ -41,6 +43,12 @@ def at(call: Call, date: str | None, everything: bool, **wanted: Any) -> None:
             out.line(f"Nothing is known for {date or 'now'}." + (" Last known:" if facts else ""))
         if facts:
             out.facts(facts, everything)
+        elif wanted["relation"]:
+            used = [each.name for each in call.memory.relations() if each.facts]
+            if relation_name(wanted["relation"]) not in used and (
+                near := get_close_matches(wanted["relation"], used)
+            ):
+                out.line(f"No fact has the relation {wanted['relation']}; did you mean {', '.join(near)}?")
         if len(facts) <= _MOST_QUOTED:
             for fact in facts:
                 if quote := next((source.quote for source in fact.sources if source.quote), None):

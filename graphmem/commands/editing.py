@@ -19,10 +19,16 @@ _origin_option = click.option(
 )
 
 
-@command()
-@click.argument("subject")
-@click.argument("relation")
-@click.argument("object")
+def _no_option(context: click.Context, _: click.Parameter, text: str) -> str:
+    if text.startswith("--"):
+        raise click.NoSuchOption(text, ctx=context)
+    return text
+
+
+@command(ignore_unknown_options=True)  # so that -5 can be a value
+@click.argument("subject", callback=_no_option)
+@click.argument("relation", callback=_no_option)
+@click.argument("object", callback=_no_option)
 @click.option("--value", is_flag=True, help="OBJECT is a literal, not an entity.")
 @click.option("--from", "from_", metavar="DATE", help="When it began. Without it, it is known only from now.")
 @click.option("--to", metavar="DATE", help="The last period in which it was true.")

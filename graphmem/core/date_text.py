@@ -31,6 +31,15 @@ _COMPACT = re.compile(r"\d{8}(T\d{4}.*)?")
 _WEEK = re.compile(r"(\d{4})-?W(\d\d)(?:-?([1-7]))?", re.I)
 _QUARTER = re.compile(r"(?P<year>\d{4})[- ]?Q(?P<quarter>[1-4])|Q(?P<first>[1-4])[- ](?P<last>\d{4})", re.I)
 _YEAR_WORD = re.compile(r"(?<=\d{4}) ?(?:рік|року|році|год|года|году|р|г)\.?(?=$|[, ])", re.I)
+_PREPOSITION = re.compile(r"^(?:in|on|у|в|во) ", re.I)
+_SHORT_YEAR = re.compile(r"(\d\d?([-/.])\d\d?\2)(\d\d)")
+_MONTH_ENDINGS = (
+    (r"(січ|берез|квіт|трав|черв|лип|серп|верес|жовт|груд)ні\b", r"\1ня"),
+    (r"(январ|феврал|апрел|ма|июн|июл|сентябр|октябр|ноябр|декабр)е\b", r"\1я"),
+    (r"(март|август|листопад)[еі]\b", r"\1а"),
+    (r"лютому\b", "лютого"),
+)
+_YEARS_AHEAD = 20
 _LAST = re.compile(r"(?:last|минул\w+|прошл\w+) (\w+)", re.I)
 _HAS_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _HAS_WORD = re.compile(r"[^\W\d_]{2}|[一-鿿]")
@@ -43,6 +52,8 @@ def read_date(when: When, zone: tzinfo, now: Instant | None = None) -> Period:
     if isinstance(when, date):
         return dates.day_of(when, zone)
     text = f"{when:04d}" if isinstance(when, int) else when
+    if now is not None:
+        text = _as_if_written_out(text, now)
     period = _read_absolute(text, zone)
     if period is None and now is not None:
         period = _read_relative(_tidy(text), zone, now)
@@ -61,6 +72,20 @@ def maybe_date(text: str, zone: tzinfo) -> Period | None:
         return None
 
 
+def _as_if_written_out(text: str, now: Instant) -> str:
+    """People type "in 2024" and "15.03.24". In a file those may be something else, and are no dates."""
+    if text.lower().startswith("in ") and not _HAS_YEAR.search(text):  # "in 3 days"
+        return text
+    text = _PREPOSITION.sub("", text.strip())
+    # dateparser lacks the Ukrainian and Russian locative, so the genitive stands in for it.
+    for locative, genitive in _MONTH_ENDINGS:
+        text = re.sub(locative, genitive, text)
+    if short := _SHORT_YEAR.fullmatch(text):
+        latest = dates.to_datetime(now).year + _YEARS_AHEAD
+        return f"{short[1]}{latest - (latest - int(short[3])) % 100}"
+    return text
+
+
 def _tidy(text: str) -> str:
     return _YEAR_WORD.sub("", " ".join(unicodedata.normalize("NFKC", text).split()))
 
@@ -73,7 +98,9 @@ def _read_absolute(written: str, zone: tzinfo) -> Period | None:
     try:
         period = _read_digits(text, zone)
         if period is None and _HAS_YEAR.search(text) and _HAS_WORD.search(text):
-            period = _read_words(text, _absolute_parser(), zone)
+            # dateparser would guess the order of day and month.
+            spelt = _YEAR_LAST.sub(lambda day: f"{_day_with_year_last(day)} {day['clock'] or ''}", text)
+            period = _read_words(spelt, _absolute_parser(), zone)
     except DateError:
         raise
     except (ValueError, OverflowError) as error:

@@ -50,7 +50,7 @@ def to_instant(when: datetime) -> Instant:
 
 
 def to_datetime(instant: Instant, zone: tzinfo = UTC) -> datetime:
-    when = _EPOCH + instant * _TICK
+    when = _EPOCH + min(instant, _LAST) * _TICK
     if zone is UTC:
         return when
     try:

@@ -4,15 +4,17 @@ from dataclasses import replace
 
 from graphmem.core.checks import checked_kind, checked_name, checked_origin, checked_relation
 from graphmem.core.date_text import When
-from graphmem.core.dates import moment, to_instant
+from graphmem.core.dates import Period, moment, to_instant
 from graphmem.core.errors import InputError, NotFoundError
 from graphmem.core.names import fold, storable
 from graphmem.core.results import Fact
-from graphmem.core.statements import Statement, Timing
+from graphmem.core.statements import Skip, Statement, Timing
 from graphmem.store.facts import FactFilter, find_fact, find_facts, has_facts
 from graphmem.store.ledger import Provenance
 from graphmem.store.store import Run
 from graphmem.store.view import View
+
+_MOST_SUGGESTED = 5
 
 
 def add(
@@ -69,37 +71,33 @@ def retire(run: Run, subject: str, relation: str, target: str | None, at: When |
     with run.write(create=False) as ledger:
         view = ledger.view.within(run.store.space)
         now = moment(view.now)
-        ended = given or now
-        wanted = FactFilter(
-            subjects=view.names.group(subject), relations=view.rules.relations.members(relation)
-        )
-        facts = find_facts(view, wanted)
-        if target is not None:
-            named = view.names.lookup(target)
-            entities = view.names.merged.members(named.id) if named else []
-            facts = [
-                fact for fact in facts if fact.object_id in entities or fold(fact.object) == fold(target)
-            ]
-        unfinished = [fact for fact in facts if not fact.is_over_by(ended)]
-        true_then = [fact for fact in unfinished if fact.is_true_in(ended)]
-        if not unfinished:
-            what = " ".join(filter(None, (subject, relation, target)))
-            last = max(facts, key=lambda fact: fact.valid_from, default=None)
-            raise NotFoundError(
-                f'nothing to retire: "{what}" ' + (f"was only true {last.when}" if last else "is not known")
-            )
-        for fact in {
-            (fact.space, fact.object_id, fact.object): fact for fact in _own(view, true_then or unfinished)
-        }.values():
-            statement = Statement(
-                fact.subject, relation, fact.object, fact.object_id is None, Timing(ended=ended, still=True)
-            )
-            ledger.claim(
-                statement,
-                Provenance(fact.space, origin, now, place="retire"),
-                fact.subject_id,
-                fact.object_id,
-            )
+        timing = Timing(ended=given or now, still=True)
+        facts = _own(view, _to_end(view, subject, relation, target, given or now))
+        for fact in {(fact.space, fact.object_id, fact.object): fact for fact in facts}.values():
+            statement = Statement(fact.subject, relation, fact.object, fact.object_id is None, timing)
+            by = Provenance(fact.space, origin, now, place="retire")
+            ledger.claim(statement, by, fact.subject_id, fact.object_id)
+        is_weak = origin not in view.rules.trusted
+    if not run.result.retired:
+        why = "a weak origin cannot end a trusted fact" if is_weak else f"the fact holds {facts[0].when}"
+        run.result.warnings.append(Skip(f"{subject} {relation}", f"the end changes nothing: {why}"))
+
+
+def _to_end(view: View, subject: str, relation: str, target: str | None, ended: Period) -> list[Fact]:
+    wanted = FactFilter(subjects=view.names.group(subject), relations=view.rules.relations.members(relation))
+    facts = known = find_facts(view, wanted)
+    if target is not None:
+        named = view.names.lookup(target)
+        entities = view.names.merged.members(named.id) if named else []
+        facts = [fact for fact in known if fact.object_id in entities or fold(fact.object) == fold(target)]
+    if unfinished := [fact for fact in facts if not fact.is_over_by(ended)]:
+        return [fact for fact in unfinished if fact.is_true_in(ended)] or unfinished
+    if facts:
+        why = f"was only true {max(facts, key=lambda fact: fact.valid_from).when}"
+    else:
+        others = [fact.object for fact in known if not fact.is_over_by(ended)][:_MOST_SUGGESTED]
+        why = "is not known" + (f"; did you mean {', '.join(others)}?" if others else "")
+    raise NotFoundError(f'nothing to retire: "{" ".join(filter(None, (subject, relation, target)))}" {why}')
 
 
 def retract(run: Run, fact_id: int) -> None:

@@ -3,9 +3,10 @@
 from graphmem.core.dates import moment
 from graphmem.core.errors import InputError, NotFoundError
 from graphmem.core.statements import Statement, Timing
+from graphmem.core.timeline import derive
 from graphmem.edit.identity import merge_entities
 from graphmem.store import conflicts
-from graphmem.store.claims import StoredClaim, stored_claims
+from graphmem.store.claims import StoredClaim, live_claims, stored_claims
 from graphmem.store.ledger import Ledger, Provenance
 from graphmem.store.runs import list_runs, runs_built_on, spaces_written
 from graphmem.store.store import Run
@@ -52,7 +53,8 @@ def settle(run: Run, conflict_id: str, accept: bool) -> None:
                 f'{found.id} is in the space "{found.claim.space}", which "{run.space}" cannot change'
             )
         ledger.decide_claim("dismiss", found.claim.id)
-        if accept:
+        if accept and found.winner:
+            ledger.decide_claim("dismiss", found.winner.id)
             _say_again(ledger, *stored_claims(view, [found.claim.id]))
 
 
@@ -62,4 +64,12 @@ def _say_again(ledger: Ledger, claim: StoredClaim) -> None:
         claim.subject_text, claim.relation, claim.object_text, claim.object_id is None, timing, claim.quote
     )
     by = Provenance(claim.space, "manual", moment(ledger.view.now), place="conflicts accept")
-    ledger.claim(statement, by, claim.subject_id, claim.object_id)
+    added = ledger.claim(statement, by, claim.subject_id, claim.object_id)
+    rules = ledger.view.rules
+    claims = live_claims(ledger.view, claim.space, claim.subject_id, claim.relation)
+    lost = derive(claims, rules.kind(claim.relation, claim.space), rules.trusted).conflicts
+    if any(conflict.claim == added for conflict in lost):
+        raise InputError(
+            f"even on your word, {claim.object_text} gives way to a claim that begins later; "
+            "retract or retire that fact, or dismiss the conflict"
+        )

@@ -11,7 +11,7 @@ from graphmem.core.results import Diff, Explanation, Fact
 from graphmem.core.vocabulary import LINK_RELATIONS
 from graphmem.store import conflicts
 from graphmem.store.claims import claim_records
-from graphmem.store.facts import FactFilter, find_fact, find_facts, has_facts, stopping_claim
+from graphmem.store.facts import FactFilter, find_fact, find_facts, is_known_value, stopping_claim
 from graphmem.store.view import View
 
 
@@ -22,9 +22,8 @@ def filter_for(view: View, subject: str | None, relation: str | None, target: st
     )
     if target is None:
         return wanted
-    is_value = has_facts(view, FactFilter(value=fold(target)))
-    entity = view.names.lookup(target) if is_value else view.names.find(target)
-    return replace(wanted, objects=view.names.merged.members(entity.id) if entity else [], value=fold(target))
+    only_a_value = is_known_value(view, fold(target)) and not view.names.matches(target)
+    return replace(wanted, objects=[] if only_a_value else view.names.group(target), value=fold(target))
 
 
 def stated_first(facts: Iterable[Fact]) -> list[Fact]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import tzinfo
 from typing import Any, NamedTuple
 
-from graphmem.core.claims import Claim
+from graphmem.core.claims import Claim, ObjectKey
 from graphmem.core.dates import FOREVER, Period, moment, show, to_datetime
 from graphmem.core.groups import Groups
 from graphmem.core.names import fold
@@ -58,14 +58,33 @@ def live_claims(view: View, space: str, subject: int, relation: str) -> list[Cla
         if decision == "retract":
             retracted.append(row)
     if not retracted:
-        return [claim for claim in claims.values() if claim.id not in dead]
+        return _with_values_as_entities([claim for claim in claims.values() if claim.id not in dead])
 
-    filed = {row[0]: Filed(claims[row[0]], row[7], _document(*row[8:12])) for row in rows}
+    filed = {row[0]: Filed(claims[row[0]], row[7], row[8], _document(*row[8:12])) for row in rows}
     retractions = [
         Retraction(filed[row[0]], row[24], row[21], FOREVER if row[23] is None else row[23])
         for row in retracted
     ]
-    return without_repeats((entry for claim, entry in filed.items() if claim not in dead), retractions)
+    alive = (entry for claim, entry in filed.items() if claim not in dead)
+    exclusive = view.rules.kind(relation, space) == "one"
+    return _with_values_as_entities(without_repeats(alive, retractions, exclusive))
+
+
+def _with_values_as_entities(claims: list[Claim]) -> list[Claim]:
+    """The value "Acme" from one source and the entity Acme from another are one object, not rivals.
+
+    A line that has lapsed stays as it was written, so that turning a word into a link changes no past fact.
+    """
+    if len(claims) < 2:
+        return claims
+    linked = (claim for claim in claims if isinstance(claim.object, int) and not claim.lapsed)
+    entities: dict[ObjectKey, ObjectKey] = {fold(claim.name): claim.object for claim in linked}
+    return [
+        claim._replace(object=entities[claim.object])
+        if claim.object in entities and not claim.lapsed
+        else claim
+        for claim in claims
+    ]
 
 
 def _claim(row: tuple[Any, ...], entities: Groups[int]) -> Claim:
@@ -77,9 +96,7 @@ def _claim(row: tuple[Any, ...], entities: Groups[int]) -> Claim:
 def _document(
     source: int | None, note: int | None, place: str | None, passage: int | None
 ) -> tuple[object, ...] | None:
-    if source is None:
-        return None
-    return (source, note) if note or not passage else (source, place, passage)
+    return (source, note) if note else (source, place, passage) if passage else None
 
 
 class StoredClaim(NamedTuple):

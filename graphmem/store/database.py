@@ -1,6 +1,7 @@
 """The connection to the SQLite file, and its transactions."""
 
 import json
+import logging
 import os
 import sqlite3
 import threading
@@ -20,6 +21,8 @@ from graphmem.store.tables import Table
 
 BUSY_SECONDS = 600
 """How long a writer waits for another, which may be a long import."""
+_SILENT_SECONDS = 5
+_ATTEMPT_MILLISECONDS = 100
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -32,7 +35,7 @@ class Database:
         self.path = path
         self._lock = threading.RLock()
         with self._reporting():
-            target = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
+            target = f"{path.absolute().as_uri()}?{_mode(path)}" if path else ":memory:"
             self._sqlite = sqlite3.connect(
                 target, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
             )
@@ -47,21 +50,31 @@ class Database:
     def configure(self) -> None:
         """Settings that write to the file or read its schema, for once it is known to be ours."""
         with self._reporting():
-            self._switch_to_wal()
+            if self.path and _is_writable(self.path):
+                self._when_free("PRAGMA journal_mode = WAL")
             for pragma in ("foreign_keys = ON", "synchronous = FULL", "cache_size = -65536"):
                 self._sqlite.execute(f"PRAGMA {pragma}")
 
-    def _switch_to_wal(self) -> None:
-        # This pragma ignores the busy timeout, and two first writers can meet here.
-        deadline = time.monotonic() + BUSY_SECONDS
-        while True:
-            try:
-                self._sqlite.execute("PRAGMA journal_mode = WAL")
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.02)
+    def _when_free(self, sql: str) -> None:
+        """Wait for the write lock here rather than inside SQLite, where Ctrl-C is not heard."""
+        started = time.monotonic()
+        has_said_so = False
+        self._sqlite.execute(f"PRAGMA busy_timeout = {_ATTEMPT_MILLISECONDS}")
+        try:
+            while True:
+                try:
+                    self._sqlite.execute(sql)
+                    return
+                except sqlite3.OperationalError as error:
+                    waited = time.monotonic() - started
+                    if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or waited > BUSY_SECONDS:
+                        raise
+                if waited > _SILENT_SECONDS and not has_said_so:
+                    has_said_so = True
+                    logging.getLogger("graphmem").warning("Waiting for another program to finish writing")
+                time.sleep(0.005)  # switching to WAL ignores the timeout
+        finally:
+            self._sqlite.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
     @contextmanager
     def transaction(self, write: bool = False, keep: bool = True) -> Iterator[None]:
@@ -70,9 +83,11 @@ class Database:
             if self._sqlite.in_transaction and not write:
                 yield
                 return
-            # A deferred writer fails at once when another has written, whatever the timeout.
-            self._sqlite.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             try:
+                if write:  # a deferred writer fails at once when another has written, whatever the timeout
+                    self._when_free("BEGIN IMMEDIATE")
+                else:
+                    self._sqlite.execute("BEGIN")
                 yield
                 if keep:
                     self._sqlite.commit()
@@ -120,6 +135,17 @@ class Database:
             if getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
                 raise StoreError(f"{self.path} is not a graphmem store; it was left as it is") from error
             raise StoreError(f"cannot use the store {self.path}: {cause}") from error
+
+
+def _is_writable(path: Path) -> bool:
+    return os.access(path, os.W_OK) and os.access(path.absolute().parent, os.W_OK)
+
+
+def _mode(path: Path) -> str:
+    """A store that cannot be written, such as a backup, is read without making side files."""
+    if _is_writable(path):
+        return "mode=rw"
+    return "mode=ro" if Path(f"{path}-wal").exists() else "mode=ro&immutable=1"
 
 
 def create_private_file(path: Path) -> None:

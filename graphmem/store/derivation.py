@@ -136,7 +136,7 @@ class Deriver:
         )
 
     def _count(self, fresh: dict[_Shape, int], gone: dict[_Shape, int]) -> None:
-        """A row that overlaps a replaced one of its object is the same fact, cut short or resumed."""
+        """A row that overlaps a replaced one of its object is the same fact, cut short or lengthened."""
         waiting: dict[ObjectKey, list[tuple[Instant, Instant, int]]] = {}
         for (target, start, stop), fact in sorted(gone.items(), key=lambda entry: -entry[0][1]):
             waiting.setdefault(target, []).append((start, stop, fact))
@@ -144,9 +144,9 @@ class Deriver:
             olds = waiting.get(target, [])
             while olds and olds[-1][1] <= start:
                 self.changes.retired.append(olds.pop()[2])
-            old_stop = olds.pop()[1] if olds and olds[-1][0] < stop else -FOREVER
-            if stop != old_stop:
-                (self.changes.added if stop > old_stop else self.changes.retired).append(fact)
+            old = olds.pop() if olds and olds[-1][0] < stop else None
+            has_shrunk = old is not None and (stop, -start) < (old[1], -old[0])
+            (self.changes.retired if has_shrunk else self.changes.added).append(fact)
         self.changes.retired += [fact for olds in waiting.values() for _, _, fact in olds]
 
 

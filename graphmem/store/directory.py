@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from graphmem.core.dates import FOREVER
 from graphmem.core.errors import UnknownNameError
 from graphmem.core.groups import Groups
 from graphmem.core.names import fold, note_title
@@ -34,9 +35,6 @@ class Directory:
             return self._unnamed_owner()
         if (title := note_title(key)) != key:
             candidates += namings_under(self._database, self._scope, title)
-        if not candidates:
-            number = _BY_NUMBER.fullmatch(key)
-            return self._by_id(int(number[1])) if number else []
 
         def is_path(path: str | None) -> bool:
             return path is not None and title != key and fold(path) in (key, f"{key}.md")
@@ -80,8 +78,10 @@ class Directory:
         return found[0] if found else None
 
     def find(self, name: str) -> Naming:
-        """The entity of that name, or an error that lists the nearest names."""
+        """The entity of that name or number ("#12"), or an error that lists the nearest names."""
         found = self.lookup(name)
+        if found is None and (number := _BY_NUMBER.fullmatch(name)):
+            found = next(iter(self._by_id(int(number[1]))), None)
         if found is None:
             nearest = self.nearest(name)
             hint = f"; did you mean {', '.join(nearest)}?" if nearest else ""
@@ -90,7 +90,14 @@ class Directory:
 
     def group(self, name: str) -> list[int]:
         """The entity of that name and all that are merged with it."""
-        return self.merged.members(self.find(name).id)
+        try:
+            return self.merged.members(self.find(name).id)
+        except UnknownNameError:
+            # At an earlier record time, a name that came later is no mistake: nothing was believed of it.
+            today = Directory(self._database, Scope(self._scope.space), Groups(), self._owner)
+            if self._scope.known_at < FOREVER and not self.matches(name) and today.matches(name):
+                return []
+            raise
 
     def nearest(self, name: str) -> list[str]:
         from anyascii import anyascii

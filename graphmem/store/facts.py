@@ -105,6 +105,12 @@ def has_facts(view: View, wanted: FactFilter) -> bool:
     return view.query(f"SELECT 1 FROM fact f WHERE {condition} LIMIT 1", **parameters).fetchone() is not None
 
 
+def is_known_value(view: View, key: str) -> bool:
+    """Whether any fact has ever had this folded value, at any record time."""
+    sql = f"SELECT 1 FROM fact f WHERE value_key = :key AND {visible('f')} LIMIT 1"
+    return view.query(sql, key=key).fetchone() is not None
+
+
 def count_by_relation(view: View, wanted: FactFilter) -> dict[str, int]:
     condition, parameters = wanted.as_sql()
     return dict(

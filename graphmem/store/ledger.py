@@ -258,16 +258,15 @@ class Ledger:
         same_as: str | None = None,
         proposed: bool = False,
     ) -> None:
-        self._add_rule(
+        self._keep_rules()
+        self._append(
             tables.Relation, name=relation, space=space, kind=kind, same_as=same_as, proposed=proposed
         )
+        self.view.rules.add_declaration(relation, space, kind, same_as, proposed)
 
     def put_setting(self, key: str, value: str) -> None:
-        self._add_rule(tables.Setting, key=key, value=value)
-
-    def _add_rule(self, table: type[tables.LedgerRow], **values: Any) -> None:
         self._keep_rules()
-        self._append(table, **values)
+        self._append(tables.Setting, key=key, value=value)
         self._reload_rules()
 
     def _keep_rules(self) -> None:

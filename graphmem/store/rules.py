@@ -32,14 +32,19 @@ class Rules:
         parameters = scope.parameters()
         rules = cls(scope.space, settings=dict(database.execute(_SETTINGS, parameters)))
         rules.merges = database.execute(_MERGES, parameters).fetchall()
-        for name, space, kind, same_as, proposed in database.execute(_RELATIONS, parameters):
-            if same_as:
-                rules.relations.merge(name, same_as)
-            elif proposed:
-                rules.proposed.setdefault(name, []).append((space, kind))
-            else:
-                rules.declared.setdefault(name, []).insert(0, (space, kind))
+        for declaration in database.execute(_RELATIONS, parameters):
+            rules.add_declaration(*declaration)
         return rules
+
+    def add_declaration(
+        self, name: str, space: str, kind: Kind | None, same_as: str | None, proposed: bool
+    ) -> None:
+        if same_as:
+            self.relations.merge(name, same_as)
+        elif kind and proposed:
+            self.proposed.setdefault(name, []).append((space, kind))
+        elif kind:
+            self.declared.setdefault(name, []).insert(0, (space, kind))
 
     @property
     def trusted(self) -> tuple[str, ...]:

@@ -159,3 +159,12 @@ def test_help_loads_none_of_the_heavy_libraries():
     loaded = {line.rpartition("|")[2].strip() for line in shown.stderr.splitlines()}
     assert "click" in loaded and "history" in shown.stdout
     assert not loaded & {"sqlalchemy", "networkx", "anthropic", "rich", "dateparser", "pyvis", "yaml"}
+
+
+def test_a_negative_number_is_a_value_and_a_misspelt_option_is_not(cli):
+    assert "Kyiv low -5" in cli("add", "Kyiv", "low", "-5", "--value").out
+    assert cli("add", "Kyiv", "low", "--vlaue").code == cli("add", "A", "b", "C", "--form", "2020").code == 2
+
+
+def test_a_misspelt_relation_gets_a_hint(olena):
+    assert "did you mean lives_in?" in olena("at", "--relation", "lives_inn").out

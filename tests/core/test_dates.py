@@ -29,6 +29,13 @@ NOW = dates.to_instant(datetime(2026, 3, 18, 12, tzinfo=UTC))  # a Wednesday
         ("2024年3月5日", "2024-03-05"),
         ("15.03.2024", "2024-03-15"),
         ("03.04.2024", "2024-04-03"),
+        ("Wed 03.04.2024", "2024-04-03"),
+        ("15.03.24", "2024-03-15"),
+        ("15.03.89", "1989-03-15"),
+        ("у березні 2024", "2024-03"),
+        ("в мае 2024 года", "2024-05"),
+        ("in 2024", "2024"),
+        ("in 3 days", "2026-03-21"),
         ("03/15/2024", "2024-03-15"),
         ("04/04/2024", "2024-04-04"),
         ("2024/03/15", "2024-03-15"),
@@ -71,9 +78,10 @@ def test_a_day_with_a_clock_change_is_shorter():
     assert period.end - period.start == 23 * 3600 * dates.SECOND
 
 
-def test_an_ambiguous_date_is_refused_with_both_readings():
+@pytest.mark.parametrize("text", ["03/04/2024", "Mon 03/04/2024", "03/04/2024 at 10am", "3/4/24"])
+def test_an_ambiguous_date_is_refused_with_both_readings(text):
     with pytest.raises(DateError, match=r"2024-04-03.*2024-03-04"):
-        read_date("03/04/2024", UTC, NOW)
+        read_date(text, UTC, NOW)
 
 
 @pytest.mark.parametrize(

@@ -140,3 +140,54 @@ def test_trusting_only_the_vault_makes_it_win_over_chat(memory):
     memory.trust(["vault", "manual"])
     assert triples(memory.at()) == {("Olena", "lives_in", "Kyiv")}
     assert memory.status().trusted == ["manual", "vault"]
+
+
+HOME = {"subject": "Olena", "relation": "lives_in", "object": "Kyiv"}
+
+
+@pytest.mark.parametrize(
+    ("later", "comes_back"),
+    [
+        ([HOME | {"from": "2020-03"}], False),
+        ([HOME | {"from": "2020", "said_at": "2024"}], False),
+        ([{"subject": "Olena", "relation": "lives_in", "value": "kyiv", "said_at": "2024"}], False),
+        ([HOME | {"from": "2010", "to": "2012"}], True),
+        ([HOME | {"from": "2010"}, HOME | {"object": "Rome", "from": "2015"}], True),
+        ([HOME | {"from": "2026-06", "said_at": "2026-07"}], True),
+    ],
+)
+def test_after_a_retraction_only_another_spell_or_a_new_word_counts(memory, jsonl, later, comes_back):
+    memory.retract(memory.import_(jsonl(HOME | {"from": "2020-03"})).added_facts[0].id)
+    memory.import_(jsonl(*later, name="later.jsonl"))
+    assert any(fact.object.lower() == "kyiv" for fact in memory.history("Olena")) == comes_back
+
+
+def test_a_fact_that_loses_its_beginning_counts_as_retired(memory):
+    memory.add("Olena", "lives_in", "Kyiv", from_=2020, to=2023)
+    result = memory.add("Olena", "lives_in", "Rome", from_=2020, to=2021)
+    assert spells(result.retired_facts) == [("Kyiv", "after 2021, through 2023")]
+
+
+@pytest.mark.parametrize("value_first", [True, False])
+def test_a_value_and_an_entity_of_one_name_are_no_rivals(memory, value_first):
+    memory.add("Taras", "knows", "5")
+    memory.add("Atlas", "stars", 5, value=value_first, from_=2020)
+    memory.add("Atlas", "stars", 5, value=not value_first, from_=2021)
+    assert (spells(memory.history("Atlas")), memory.conflicts()) == ([("5", "since 2020")], [])
+
+
+def test_an_end_that_changes_nothing_says_why(moved):
+    assert "weak origin" in moved.retire("Olena", "lives_in", origin="agent").warnings[0].why
+    with pytest.raises(graphmem.NotFoundError, match="did you mean Lisbon"):
+        moved.retire("Olena", "lives_in", "Lisbn")
+
+
+def test_accepting_settles_a_conflict_or_says_why_it_cannot(memory):
+    memory.add("Olena", "lives_in", "Kyiv", from_=2021)
+    (tie,) = memory.add("Olena", "lives_in", "Rome", from_=2021, origin="user").conflicts
+    memory.accept(tie.id)
+    assert (spells(memory.at()), memory.conflicts()) == ([("Rome", "since 2021")], [])
+    (older,) = memory.add("Olena", "lives_in", "Oslo", from_=2020, to=2022, origin="web").conflicts
+    with pytest.raises(graphmem.InputError, match="begins later"):
+        memory.accept(older.id)
+    assert memory.conflicts() == [older]

@@ -78,3 +78,8 @@ def test_the_owner_is_i_in_every_language_and_takes_over_what_i_said(memory):
         ("Olena", "speaks", "Ukrainian"),
     }
     assert memory.status().owner == "Olena"
+
+
+def test_a_number_finds_an_entity_but_in_a_claim_it_is_a_name(two_vikas):
+    assert two_vikas.show("#1").name == "Vika"
+    assert two_vikas.add("Song", "reached", "#1").added_facts[0].object == "#1"

@@ -91,3 +91,14 @@ def test_a_path_is_of_its_date_and_prefers_stated_facts(life):
 def test_status_counts_what_is_there(life):
     status = life.status()
     assert (status.facts, status.true_now, status.entities, status.claims, status.runs) == (6, 4, 6, 6, 6)
+
+
+def test_nothing_was_believed_of_a_name_before_it_was_known(life):
+    assert life.history("Olena", known_at=1990) == []
+    assert life.at(subject="Olena", known_at=1990) == life.at(object="active", known_at=1990) == []
+    with pytest.raises(graphmem.UnknownNameError):
+        life.history("Nobody", known_at=1990)
+
+
+def test_an_event_in_the_calendars_last_second_is_kept(memory):
+    assert memory.add("Olena", "met", "Taras", from_="9999-12-31T23:59:59Z").added == 1

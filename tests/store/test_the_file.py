@@ -166,3 +166,13 @@ def test_threads_may_share_one_memory(memory):
 
     with ThreadPoolExecutor(4) as pool:
         assert max(pool.map(write_and_read, range(20))) == 20
+
+
+def test_a_store_that_cannot_be_written_is_read_without_side_files(memory, db, monkeypatch):
+    memory.add("Olena", "knows", "Taras")
+    memory.close()
+    monkeypatch.setattr("os.access", lambda *_: False)  # permissions do not bind root
+    assert len(memory.at()) == 1
+    assert list(db.parent.iterdir()) == [db]
+    with pytest.raises(graphmem.StoreError, match="readonly"):
+        memory.add("Olena", "knows", "Wei")

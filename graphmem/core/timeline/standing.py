@@ -4,7 +4,7 @@ import heapq
 from bisect import bisect_left, bisect_right
 
 from graphmem.core.claims import Bound, Conflict, ObjectKey
-from graphmem.core.dates import Instant
+from graphmem.core.dates import FOREVER, Instant
 from graphmem.core.timeline.parts import End, Hold, through, until
 
 
@@ -13,13 +13,20 @@ def stop_by_own_object(holds: list[Hold], ends: list[End]) -> None:
     closed = sorted(((hold.to, hold) for hold in holds if hold.to), key=lambda entry: entry[0].at)
     if closed:
         longest = max(to.at - hold.start.at for to, hold in closed)
+        beginning_at: dict[Instant, list[tuple[Bound, Hold]]] = {}
+        for to, hold in closed:
+            beginning_at.setdefault(hold.start.at, []).append((to, hold))
         for hold in holds:
-            _stop_by_closed(hold, closed, longest)
+            may_be_inside = hold.is_sighting and not hold.to
+            _stop_by_closed(hold, closed if may_be_inside else beginning_at.get(hold.start.at, []), longest)
     if ends:
         longest = max(end.period.end - end.period.start for end in ends)
         trusted_ends = [end for end in ends if end.trusted]
+        last_said = max(end.said for end in ends)
         for hold in holds:
-            _stop_by_ends(hold, trusted_ends if hold.trusted else ends, longest)
+            # An end dated earlier than this matters only if it was said later, and so cancels a plan.
+            earliest = min(hold.start.at - longest, hold.said if last_said > hold.said else FOREVER)
+            _stop_by_ends(hold, trusted_ends if hold.trusted else ends, earliest)
             if not hold.trusted:
                 _bar_by_trusted_end(hold, trusted_ends)
 
@@ -36,9 +43,8 @@ def _stop_by_closed(hold: Hold, closed: list[tuple[Bound, Hold]], longest: Insta
             hold.stop_by(to)
 
 
-def _stop_by_ends(hold: Hold, ends: list[End], longest: Instant) -> None:
-    earliest_that_matters = min(hold.start.at - longest, hold.said)
-    for index in range(bisect_left(ends, earliest_that_matters, key=lambda end: end.period.start), len(ends)):
+def _stop_by_ends(hold: Hold, ends: list[End], earliest: Instant) -> None:
+    for index in range(bisect_left(ends, earliest, key=lambda end: end.period.start), len(ends)):
         end = ends[index]
         if end.period.start >= hold.stop_at:
             return
