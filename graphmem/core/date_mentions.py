@@ -5,6 +5,7 @@ dateparser's own search takes "may", "we" and "sat" for dates, and is slow to lo
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta, tzinfo
 
@@ -22,7 +23,8 @@ _MONTHS = """
 """
 _WEEKDAYS = """
     monday|понеділ(?:ок|ка)|понедельника?  tuesday|вівтор(?:ок|ка)|вторника?  wednesday|сере?д[ауиы]
-    thursday|четвер(?:га?)?  friday|п['’ʼ]?ятниц[яюіауы]  saturday|субб?от[ауиы]  sunday|неділ[яюі]|воскресень[ея]
+    thursday|четвер(?:га?)?  friday|п['’ʼ]?ятниц[яюіауы]  saturday|субб?от[ауиы]
+    sunday|неділ[яюі]|воскресень[ея]
 """
 _SEASONS = """
     spring|весн(?:ою|ой|и)|навесні|春天  summer|влітку|літа|летом|夏天
@@ -34,11 +36,13 @@ _UNITS = """
 """
 _NEAR_DAYS = r"""
     day\sbefore\syesterday|поза[ву]чора|позавчера|前天  yesterday|last\snight|[ву]чора|вчера|昨[天晚日]
-    today|tonight|this\s(?:morning|afternoon|evening)|сьогодні|сегодня|今[天晚日早]  tomorrow|завтра|明[天晚日]
+    today|tonight|this\s(?:morning|afternoon|evening)|сьогодні|сегодня|今[天晚日早]
+    tomorrow|завтра|明[天晚日]
 """
 _COUNTS = """
     an?|one|од(?:ин|ну)|一  two|дв[аіе]|[两二]  three|три|三  four|чотири|четыре|四  five|п['’ʼ]?ять|五
-    six|шість|шесть|六  seven|сім|семь|七  eight|вісім|восемь|八  nine|дев['’ʼ]?ять|九  ten|десять|十  十一  十二
+    six|шість|шесть|六  seven|сім|семь|七  eight|вісім|восемь|八
+    nine|дев['’ʼ]?ять|九  ten|десять|十  十一  十二
 """
 _SHIFTS = r"""
     last|past|previous|минул\w{1,3}|прошл\w{1,3}|[上去]个?  this|ц(?:ього|ьому|ієї)|эт(?:ом|ой|им)|[这本今]个?
@@ -115,7 +119,12 @@ class _Reader:
         parts, this_year = found.groupdict(), self._today.year
         if parts["year"] or parts["year_shift"]:
             return DateMention((period_in(int(parts["year"] or this_year + _shift(parts["year_shift"]))),))
-        periods = [period_in(year) for year in range(this_year + 1, this_year - _YEARS_BACK, -1)]
+        periods = []
+        for year in range(this_year + 1, this_year - _YEARS_BACK, -1):
+            with suppress(ValueError):  # 29 February
+                periods.append(period_in(year))
+        if len(periods) < 2:
+            return None
         today = dates.midnight(self._today, self._zone)
         if not parts.get("shift"):
             return DateMention(tuple(period for period in periods if period.start <= today), is_firm=False)
@@ -146,13 +155,15 @@ class _Reader:
     def ago(self, found: re.Match[str]) -> DateMention:
         return DateMention((self._away(found["unit"], -_count(found["count"] or "1")),), is_named=False)
 
-    def lately(self, found: re.Match[str]) -> DateMention:
+    def lately(self, found: re.Match[str]) -> DateMention | None:
+        if not found["count"] and _which(_UNITS, found["unit"]) == 0:  # "the last day of the trip"
+            return None
         length = (1, 7, 31, 366)[_which(_UNITS, found["unit"])] * _count(found["count"] or "1")
         period = Period(self._away("day", -length).start, self._away("day", 0).end)
         return DateMention((period,), is_named=False)
 
     def shifted(self, found: re.Match[str]) -> DateMention | None:
-        if _which(_UNITS, found["unit"]) == 0:  # "the last day of the trip"
+        if _which(_UNITS, found["unit"]) == 0:
             return None
         return DateMention((self._away(found["unit"], _shift(found["shift"])),), is_named=False)
 
@@ -189,7 +200,8 @@ _FORMS: list[tuple[str, Callable[[_Reader, re.Match[str]], DateMention | None]]]
         _Reader.digits,
     ),
     (
-        rf"(?:{_YEAR} ?年 ?|(?P<year_shift>[去今明])年)?(?P<number>{_HAN_NUMBER}) ?月份?(?: ?(?P<day>\d\d?) ?[日号號])?",
+        rf"(?:{_YEAR} ?年 ?|(?P<year_shift>[去今明])年)?(?P<number>{_HAN_NUMBER}) ?月份?"
+        r"(?: ?(?P<day>\d\d?) ?[日号號])?",
         _Reader.month,
     ),
     (
@@ -215,7 +227,7 @@ def find_date(text: str, zone: tzinfo, now: Instant) -> DateMention | None:
         for found in re.finditer(f"{_OPEN}(?:{pattern}){_CLOSE}", text, re.I):
             try:
                 mention = read(reader, found)
-            except (ValueError, OverflowError):  # 31 February
+            except (ValueError, OverflowError, StopIteration):  # 31 February, or the calendar ends
                 continue
             if mention and mention.periods:
                 start = found.end("lead") + 1 if found.groupdict().get("lead") else found.start()

@@ -27,6 +27,7 @@ _SAME_LETTERS = str.maketrans("ыэй", "иеи", "ьъ")
 _UKRAINIAN_ENDING = re.compile(
     "(?<=...)(?:(?:[ую]ва|[аияу])(?:ти|в)|[ую]вал[аио]|[аяую]?(?:[еи](?:мо|ш)|[уюяаеи]ть)|[аяую]е|[ое]ви|ои)"
     "(?:ся|сь)?$"
+    "|(?<=..н)[ао]$"  # Snowball takes Олена for a participle
 )
 _ALTERNATIONS = [
     (re.compile(old), new)

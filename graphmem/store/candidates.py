@@ -33,8 +33,9 @@ class PassageRow(NamedTuple):
     speaker: str | None
     size: int
     """In bytes, which treats a Chinese character about as a short word."""
-    is_prose: bool
-    """False for a note's properties, and for a heading with nothing under it."""
+    is_properties: bool
+    short_section: str | None
+    """The text of a note's section, if it is short enough to be only a heading or some links."""
 
 
 def _there(row: str) -> str:
@@ -43,14 +44,17 @@ def _there(row: str) -> str:
 
 _PASSAGE_ROWS = f"""
     SELECT p.id, source_id, conversation, note_id, said_at, role, speaker, length(CAST(p.text AS BLOB)),
-           note_id IS NULL OR (for_model AND NOT (p.text GLOB '#* *' AND heading > '' AND instr(p.text, char(10)) = 0))
+           note_id IS NOT NULL AND NOT for_model, iif(note_id AND length(p.text) < 200, p.text, NULL)
     FROM passage p WHERE {_there("p")} AND
 """
 
 
 def _next_to(side: str, order: str) -> str:
     """Messages of one time are in the order of their ids. Each half is one seek in the index."""
-    others = f"SELECT n.id FROM passage n WHERE n.source_id = p.source_id AND n.conversation = p.conversation AND {_there('n')}"
+    others = f"""
+        SELECT n.id FROM passage n
+        WHERE n.source_id = p.source_id AND n.conversation = p.conversation AND {_there("n")}
+    """
     return f"""coalesce(
         ({others} AND n.said_at = p.said_at AND n.id {side} p.id ORDER BY n.id {order} LIMIT 1),
         ({others} AND n.said_at {side} p.said_at ORDER BY n.said_at {order}, n.id {order} LIMIT 1)
@@ -123,6 +127,10 @@ class FactRow(NamedTuple):
     object_id: int | None
     valid_from: Instant
     valid_to: Instant
+
+    @property
+    def key(self) -> tuple[str, int, str]:
+        return self.space, self.subject_id, self.relation
 
     def is_true_in(self, period: Period) -> bool:
         return self.valid_from <= period.last and self.valid_to > period.start

@@ -5,7 +5,7 @@ and `meaning` adds embeddings where they are set up.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from graphmem.core.dates import Period, moment, to_datetime
 from graphmem.core.errors import InputError
@@ -20,7 +20,7 @@ from graphmem.store.passages import passages_by_id
 from graphmem.store.view import View
 
 _SAME_TOPIC = 0.85
-"""Each further hit of one kind from one note or subject keeps this share more of its score."""
+"""The second hit from one note or subject is multiplied by this, the third twice, and so on."""
 _MOST_HITS = 1_000_000
 
 
@@ -38,46 +38,46 @@ def search(
     hits = []
     if only != "passages":
         best = _best(facts.ranked(), limit, full_worth(question))
-        hits += _fact_hits(view, best, period or moment(view.now))
+        hits += _fact_hits(view, best, facts.coverage, period or moment(view.now))
     if only != "facts":
         passages = PassageSearch(
             view, question, period, meaning.passages, facts.bridges + facts.links(), breadth
         )
-        hits += _passage_hits(view, _best(passages.ranked(), limit, full_worth(question)))
+        hits += _passage_hits(view, _best(passages.ranked(), limit, full_worth(question)), passages.coverage)
     return sorted(hits, key=lambda hit: -hit.score)[:limit]
 
 
-def _best(ranked: Sequence[Ranked], limit: int, scale: float) -> dict[int, Ranked]:
-    """Of two that score the same, the newer comes first."""
+def _best(ranked: Sequence[Ranked], limit: int, scale: float) -> dict[int, float]:
+    """Scores by id. Of two that score the same, the newer comes first."""
     seen: Counter[int | None] = Counter()
-    spread = []
+    scores = {}
     for found in sorted(ranked, key=lambda found: (-found.score, -found.id)):
         if found.score > 0:
-            spread.append(
-                found._replace(score=found.score * _SAME_TOPIC ** min(seen[found.topic], 4) / scale)
-            )
+            scores[found.id] = found.score * _SAME_TOPIC ** min(seen[found.topic], 4) / scale
             seen[found.topic] += found.topic is not None
-    return {found.id: found for found in sorted(spread, key=lambda found: -found.score)[:limit]}
+    return dict(sorted(scores.items(), key=lambda scored: -scored[1])[:limit])
 
 
-def _fact_hits(view: View, best: dict[int, Ranked], period: Period) -> list[Hit]:
+def _fact_hits(
+    view: View, best: dict[int, float], coverage: Callable[[int], float], period: Period
+) -> list[Hit]:
     return [
         Hit(
             "fact",
             fact.id,
             fact.sources[0].source,
             f"{fact.subject} {fact.relation} {fact.object} ({fact.when})",
-            round(best[fact.id].score, 4),
+            round(best[fact.id], 4),
             fact.is_true_in(period),
             fact,
             space=fact.space,
-            coverage=round(best[fact.id].coverage, 2),
+            coverage=round(coverage(fact.id), 2),
         )
         for fact in facts_by_id(view, list(best))
     ]
 
 
-def _passage_hits(view: View, best: dict[int, Ranked]) -> list[Hit]:
+def _passage_hits(view: View, best: dict[int, float], coverage: Callable[[int], float]) -> list[Hit]:
     passages = passages_by_id(view, best)
     return [
         Hit(
@@ -85,7 +85,7 @@ def _passage_hits(view: View, best: dict[int, Ranked]) -> list[Hit]:
             passage.id,
             passage.source,
             passage.text,
-            round(best[passage.id].score, 4),
+            round(best[passage.id], 4),
             passage.current,
             said_at=to_datetime(passage.said.start),
             origin=passage.origin,
@@ -94,7 +94,7 @@ def _passage_hits(view: View, best: dict[int, Ranked]) -> list[Hit]:
             conversation=passage.conversation,
             message_id=passage.message_id,
             speaker=passage.speaker,
-            coverage=round(best[passage.id].coverage, 2),
+            coverage=round(coverage(passage.id), 2),
         )
         for passage in map(passages.__getitem__, best)
     ]

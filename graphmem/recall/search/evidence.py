@@ -24,7 +24,6 @@ _WRONG_ENTITY = 0.25
 class Ranked(NamedTuple):
     id: int
     score: float
-    coverage: float
     topic: int | None
     """The note or subject, so that one of them does not take every place."""
 

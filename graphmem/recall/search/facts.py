@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from graphmem.core.dates import Period, moment
@@ -18,6 +19,8 @@ HOP = 0.6
 """The share of a fact's words that passes to what is said of the entity at its other end."""
 _UNTIMELY = 0.5
 """The share of its score that is left to a fact that is retired, or not yet true."""
+_SUCCESSOR = 0.75
+"""The share of it that passes to the timely fact of the same subject and relation."""
 _OF_NAMED = 1.2
 _ON_DATE = 0.3
 _MOST_BRIDGES = 8
@@ -36,11 +39,10 @@ class Bridge:
 
     def credit(self, question: Question, own: Strengths) -> float:
         """How far its words count as answered by a text about its entity; 0 if it is no way there."""
-        asked = {place for place, term in enumerate(question.terms) if term.role == "asked"}
         if self.is_described:
             return 1.0
         # An asked word that the text lacks may be what the question calls this step: "employer".
-        return 0.5 if asked - own.keys() and asked & own.keys() else 0.0
+        return 0.5 if question.asked - own.keys() and question.asked & own.keys() else 0.0
 
 
 class FactSearch:
@@ -92,12 +94,9 @@ class FactSearch:
             return fact.valid_from <= self._period.last
         return fact.is_true_in(self._period)
 
-    def _is_asked(self, strengths: Strengths) -> bool:
-        return any(self._question.terms[place].role == "asked" for place in strengths)
-
     def _stated_bridges(self) -> Iterator[Bridge]:
         """From the best facts first. A question that is only a name asks for no hop."""
-        if not any(term.role == "asked" for term in self._question.terms):
+        if not self._question.asked:
             return
         for fact in sorted(
             self._facts.values(), key=lambda fact: -self._worth(fact, self._strengths[fact.id])
@@ -105,7 +104,7 @@ class FactSearch:
             strengths = self._strengths[fact.id]
             if strengths and self._is_timely(fact):
                 for entity in sorted(self._ends(fact) - self._question.entities):
-                    yield Bridge(entity, strengths, self._is_asked(strengths), fact.id)
+                    yield Bridge(entity, strengths, not self._question.asked.isdisjoint(strengths), fact.id)
 
     def links(self) -> list[Bridge]:
         """To the notes that link to a named entity, or that it links to."""
@@ -131,38 +130,47 @@ class FactSearch:
         day = self._dated
         return day is not None and any(day.start <= at <= day.last for at in (fact.valid_from, fact.valid_to))
 
-    def ranked(self) -> list[Ranked]:
-        question = self._question
-        strengths = dict(self._strengths)
-        answered = {fact: evidence.present(own) for fact, own in strengths.items()}
+    @cached_property
+    def _hops(self) -> list[tuple[int, int, Bridge, float]]:
+        """Each fact at the far end of a bridge, the bridge's own fact, the bridge and its credit."""
+        hops = []
         for fact in self._facts.values():
-            own, ends = self._strengths[fact.id], self._ends(fact)
+            ends, own = self._ends(fact), self._strengths[fact.id]
             for bridge in self.bridges:
-                if bridge.entity not in ends or bridge.fact in (None, fact.id):
-                    continue
-                if credit := bridge.credit(question, own):
-                    # The step that leads to an answer is half of that answer, so the words pass both ways.
-                    for taker, given in ((fact.id, bridge.strengths), (bridge.fact, own)):
-                        strengths[taker] = evidence.strongest([(strengths[taker], 1), (given, HOP)])
-                    if own.keys() - bridge.strengths.keys():
-                        both = [(answered[fact.id], 1), (evidence.present(bridge.strengths), credit)]
-                        answered[fact.id] = evidence.strongest(both)
+                if bridge.entity in ends and bridge.fact and bridge.fact != fact.id:
+                    hops.append((fact.id, bridge.fact, bridge, bridge.credit(self._question, own)))
+        return [hop for hop in hops if hop[3]]
 
-        scores = {fact.id: self._worth(fact, strengths[fact.id]) for fact in self._facts.values()}
-        # Whatever finds an old value is at least as good a way to the one that replaced it.
-        retired: dict[tuple[str, int, str], float] = {}
-        for fact in self._facts.values():
+    def ranked(self) -> list[Ranked]:
+        strengths = dict(self._strengths)
+        for far, near, _, _ in self._hops:
+            # The step that leads to an answer is half of that answer, so the words pass both ways.
+            for taker, giver in ((far, near), (near, far)):
+                strengths[taker] = evidence.strongest([(strengths[taker], 1), (self._strengths[giver], HOP)])
+        facts = self._facts.values()
+        scores = {fact.id: self._worth(fact, strengths[fact.id]) for fact in facts}
+
+        untimely: dict[tuple[str, int, str], float] = {}
+        for fact in facts:
             if not self._is_timely(fact):
-                key = fact.space, fact.subject_id, fact.relation
-                retired[key] = max(scores[fact.id], retired.get(key, 0))
-        ranked = []
-        for fact in self._facts.values():
-            score = scores[fact.id]
-            if not self._is_timely(fact):
-                score *= _UNTIMELY
-            elif self._view.rules.kind(fact.relation) == "one":
-                score = max(score, retired.get((fact.space, fact.subject_id, fact.relation), 0))
-            close = self._close(fact, self._closeness.asked)
-            covered = evidence.coverage(question, answered[fact.id], close, self._changed_on_date(fact))
-            ranked.append(Ranked(fact.id, score, covered, self._root(fact.subject_id)))
-        return ranked
+                untimely[fact.key] = max(scores[fact.id], untimely.get(fact.key, 0))
+                scores[fact.id] *= _UNTIMELY
+        for fact in facts:
+            if (
+                fact.key in untimely
+                and self._is_timely(fact)
+                and self._view.rules.kind(fact.relation) != "event"
+            ):
+                scores[fact.id] = max(scores[fact.id], untimely[fact.key] * _SUCCESSOR)
+        return [Ranked(fact.id, scores[fact.id], self._root(fact.subject_id)) for fact in facts]
+
+    def coverage(self, fact: int) -> float:
+        own, row = self._strengths[fact], self._facts[fact]
+        shares = [(evidence.present(own), 1.0)]
+        for far, _, bridge, credit in self._hops:
+            if far == fact and own.keys() - bridge.strengths.keys():
+                shares.append((evidence.present(bridge.strengths), credit))
+        close = self._close(row, self._closeness.asked)
+        return evidence.coverage(
+            self._question, evidence.strongest(shares), close, self._changed_on_date(row)
+        )

@@ -43,11 +43,11 @@ _log = logging.getLogger("graphmem")
 class Meaning:
     """How close the stored rows are to one question."""
 
-    claims: Closeness = Closeness()
-    passages: Closeness = Closeness()
+    claims: Closeness
+    passages: Closeness
 
 
-BY_WORDS = Meaning()
+BY_WORDS = Meaning(Closeness(), Closeness())
 
 
 def pieces(text: str) -> list[str]:

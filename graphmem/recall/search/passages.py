@@ -4,8 +4,9 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from graphmem.core.dates import DAY, Period
+from graphmem.core.prose import has_prose
 from graphmem.recall.search import evidence
-from graphmem.recall.search.evidence import PLAIN_MATCH, Closeness, Ranked, Strengths
+from graphmem.recall.search.evidence import PLAIN_MATCH, Closeness, Ranked
 from graphmem.recall.search.facts import HOP, Bridge
 from graphmem.recall.search.question import Question, names_word
 from graphmem.store import search_index
@@ -22,12 +23,13 @@ CONVERSATION = 0.5
 """The share of the words of a whole conversation or note that each part of it is given besides."""
 SPEAKER = 1.5
 """The lift for what a named person said, and for a named note's own text."""
-DATE = 0.6
+DATE = 0.5
 """What being said on the question's date is worth, as a share of all its words."""
 SUBSTANCE = 0.25
 """Under `_FULL_SIZE` a score falls as this power of size, since BM25 favours "Nice shoes!"."""
 _FULL_SIZE = 250
 _NOT_PROSE = 0.5
+_REPLY = 0.5
 _TOLD_WITHIN = 7 * DAY
 """What happened is often told some days later."""
 
@@ -116,6 +118,7 @@ class PassageSearch:
             nearness = max(nearness, likelihood * (1 if is_inside else 0.5 if is_soon_after else 0))
         return nearness
 
+    @cached_property
     def _bridged(self) -> dict[int, list[Bridge]]:
         """The bridges to each passage: to its note, or to an entity that it names."""
         to_entity: dict[int | None, list[Bridge]] = {}
@@ -128,24 +131,29 @@ class PassageSearch:
                 found[row] += to_entity.get(self._view.names.merged.root(entity), ())
         return found
 
-    def _named_speakers(self) -> dict[str | None, Strengths]:
-        return {
-            speaker: named
-            for speaker in {row.speaker for row in self._rows.values()}
-            if speaker
-            and (
-                named := {
-                    place: 1.0
-                    for place, term in enumerate(self._question.terms)
-                    if any(names_word([speaker], phrase) for phrase in term.phrases)
-                }
-            )
-        }
+    @cached_property
+    def _named_speakers(self) -> set[str]:
+        speakers = {row.speaker for row in self._rows.values() if row.speaker}
+        phrases = self._question.phrases("passage")
+        return {speaker for speaker in speakers if any(names_word([speaker], phrase) for phrase in phrases)}
+
+    def _hops(self, row: int) -> list[tuple[Bridge, float]]:
+        bridges, own = self._bridged[row], self._own[row]
+        return [(bridge, credit) for bridge in bridges if (credit := bridge.credit(self._question, own))]
+
+    def _is_named(self, row: PassageRow) -> bool:
+        """Its speaker, or its note, is the one asked about."""
+        question = self._question
+        if row.note_id:  # a long note has many sections that say nothing to the question
+            is_on_topic = not question.asked or not question.asked.isdisjoint(self._own[row.id])
+            return is_on_topic and self._note(row) in question.entities
+        if self._named_speakers:
+            return row.speaker in self._named_speakers
+        return row.role is not None and row.role == question.role
 
     def ranked(self) -> list[Ranked]:
         question, own, close = self._question, self._own, self._closeness.whole
         full = evidence.full_worth(question)
-        speakers, bridged = self._named_speakers(), self._bridged()
         parts: dict[Hashable, list[int]] = {}
         for row in self._rows.values():
             parts.setdefault(self._whole(row), []).append(row.id)
@@ -158,34 +166,28 @@ class PassageSearch:
         ranked = []
         for row in self._rows.values():
             near = [(row.id, 1.0), *self._around(row.id)]
-            hops = [
-                (bridge, credit)
-                for bridge in bridged[row.id]
-                if (credit := bridge.credit(question, own[row.id]))
-            ]
-            strengths = evidence.strongest(
-                [
-                    *((own[other], share) for other, share in near),
-                    *((bridge.strengths, HOP) for bridge, _ in hops),
-                ]
-            )
-            meaning = max(close.get(other, 0) * share for other, share in near)
-            on_date = self._on_date(row)
-            score = evidence.worth(question, strengths) + full * (evidence.MEANING * meaning + DATE * on_date)
-            score += CONVERSATION * whole_worth[self._whole(row)]
-            is_theirs = (
-                row.speaker in speakers if speakers else row.role is not None and row.role == question.role
-            )
-            score *= SPEAKER if is_theirs or self._note(row) in question.entities else 1
-            score *= min(1, row.size / _FULL_SIZE) ** SUBSTANCE * (1 if row.is_prose else _NOT_PROSE)
-            answered = evidence.strongest(
-                [
-                    *((evidence.present(own[other]), share) for other, share in near),
-                    *((evidence.present(bridge.strengths), credit) for bridge, credit in hops),
-                ]
-            )
-            covered = evidence.coverage(
-                question, answered, self._closeness.asked.get(row.id, 0), on_date == 1
-            )
-            ranked.append(Ranked(row.id, score / (1 + CONVERSATION), covered, self._note(row)))
+            shares = [(own[other], share) for other, share in near]
+            shares += ((bridge.strengths, HOP) for bridge, _ in self._hops(row.id))
+            score = evidence.worth(question, evidence.strongest(shares))
+            if close:
+                score += full * evidence.MEANING * max(close.get(other, 0) * share for other, share in near)
+            if question.date:
+                score += full * DATE * self._on_date(row)
+            score = (score + CONVERSATION * whole_worth[self._whole(row)]) / (1 + CONVERSATION)
+            score *= _substance(row) * (SPEAKER if self._is_named(row) else 1)
+            ranked.append(Ranked(row.id, score, self._note(row)))
         return ranked
+
+    def coverage(self, row: int) -> float:
+        """A reply is about what it replies to, but nothing else nearby makes a message an answer."""
+        shares = [(evidence.present(self._own[row]), 1.0)]
+        if before := self._before.get(row):
+            shares.append((evidence.present(self._own[before]), _REPLY))
+        shares += ((evidence.present(bridge.strengths), credit) for bridge, credit in self._hops(row))
+        close, is_on_date = self._closeness.asked.get(row, 0), self._on_date(self._rows[row]) == 1
+        return evidence.coverage(self._question, evidence.strongest(shares), close, is_on_date)
+
+
+def _substance(row: PassageRow) -> float:
+    is_bare = row.is_properties or (row.short_section is not None and not has_prose(row.short_section))
+    return float(min(1, row.size / _FULL_SIZE) ** SUBSTANCE) * (_NOT_PROSE if is_bare else 1)

@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from graphmem.core import common_words
 from graphmem.core.date_mentions import DateMention, find_date
 from graphmem.core.dates import Period
-from graphmem.core.inflection import is_cyrillic
+from graphmem.core.inflection import dictionary_forms, is_cyrillic
 from graphmem.core.matching import Likeness, likeness, run_together, word_keys
 from graphmem.core.name_index import NameIndex
 from graphmem.core.name_keys import keys_of_question, spellings
@@ -27,7 +28,7 @@ _YOUNG_STORE = 10
 _MOST_READ = 2000
 _MOST_TERMS = 24
 _MOST_NAMES = 24
-_MOST_PHRASES = 10
+_MOST_PHRASES = 16
 _CLOSELY_READ = 600
 """Names and dates are looked for in so many characters at each end of a long text."""
 
@@ -48,7 +49,7 @@ class Term:
     in_claims: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Question:
     text: str
     terms: list[Term]
@@ -59,6 +60,11 @@ class Question:
     """It asks how things stood on its date, and not about something planned for it."""
     role: str | None
     """Whose messages it is after: the user's for "my", the assistant's for "you"."""
+
+    @cached_property
+    def asked(self) -> frozenset[int]:
+        """The places of the asked terms."""
+        return frozenset(place for place, term in enumerate(self.terms) if term.role == "asked")
 
     def phrases(self, table: search_index.Indexed) -> list[str]:
         found = (term for term in self.terms if (term.in_claims if table == "claim" else term.in_passages))
@@ -87,10 +93,14 @@ def read_question(view: View, text: str, at: Period | None) -> Question:
     words = list(dict.fromkeys(word.lower() for word in telling_words(rest)))
     if not words and not date:  # "The Who"
         words = list(dict.fromkeys(all_words(text.lower())))
-    terms = [_term(word, word in proper) for word in words[:_MOST_READ]]
+    del words[_MOST_READ // 2 : -_MOST_READ // 2]
+    terms = [_term(word, word in proper) for word in words]
+    if date:  # the date says which talk is meant better than "discuss" does
+        terms = [term for term in terms if term.role != "aside"]
     terms = _with_names(terms, named, ends)
+    has_other_words = bool(terms)
     if date and date.is_named:
-        terms += _date_terms(date, date_words, has_other_words=any(term.role != "aside" for term in terms))
+        terms += _date_terms(date, date_words, has_other_words)
 
     persons = {*word_keys(ends)}
     is_mine, is_yours = (
@@ -104,17 +114,18 @@ def read_question(view: View, text: str, at: Period | None) -> Question:
         _weighed(view, terms),
         entities,
         date,
-        is_about_then=bool(date and (date.is_firm or _PAST.search(ends) or not words)),
+        is_about_then=bool(date and (date.is_firm or _PAST.search(ends) or not has_other_words)),
         role=None if is_mine == is_yours else "user" if is_mine else "assistant",
     )
 
 
 def _term(word: str, is_proper: bool) -> Term:
-    phrases = (word, *common_words.irregular_forms(word))
+    phrases = (word, *common_words.other_forms(word))
     if word in common_words.TALK_WORDS or (is_unspaced(word) and common_words.CHINESE_PARTICLES & set(word)):
         return Term(word, phrases, "aside", ASIDE)
     if is_proper:
-        return Term(word, (word, *(spellings(word) if is_cyrillic(word) else ())), "name")
+        others = (*dictionary_forms(word), *spellings(word)) if is_cyrillic(word) else ()
+        return Term(word, (word, *others), "name")
     return Term(word, phrases, weight=_PAIR if is_unspaced(word) else 1)
 
 
@@ -204,12 +215,12 @@ def _weighed(view: View, terms: Sequence[Term]) -> list[Term]:
     known = [term for term in weighed if term.in_passages or term.in_claims]
     unknown = [term for term in weighed if not (term.in_passages or term.in_claims)]
     # An unknown pair of characters may straddle two known words, or be a word that the text shortens.
-    explained = {character for term in known if is_unspaced(term.word) for character in term.word}
+    explained = {character for term in known if term.role != "aside" for character in term.word}
     unknown = [term for term in unknown if not (is_unspaced(term.word) and explained >= set(term.word))]
     loose = dict.fromkeys(
         character
         for term in unknown[:_MOST_TERMS]
-        if is_unspaced(term.word) and not term.entities
+        if is_unspaced(term.word) and term.role == "asked"
         for character in term.word
         if character not in explained and character not in common_words.CHINESE_PARTICLES
     )

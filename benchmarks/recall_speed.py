@@ -1,0 +1,149 @@
+"""Warm `recall` with no model, beside a bare FTS5 query of the same words.
+
+    python benchmarks/recall_speed.py [--passages 100000] [--keep FOLDER]
+
+The passages are generated messages of Zipfian words, in conversations of 50, with one claim for every 20.
+The bare query is
+
+    SELECT rowid, text FROM bare WHERE bare MATCH '"w1" OR "w2" OR ...' ORDER BY rank LIMIT 10
+
+on a plain FTS5 table of the same texts, in a file of its own, through `sqlite3`. Each question is asked
+once of both to warm them, and then timed on each in turn.
+"""
+
+import argparse
+import json
+import random
+import sqlite3
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime, timedelta
+from itertools import accumulate, product
+from pathlib import Path
+from statistics import quantiles
+
+from graphmem import Memory
+from graphmem.settings import Settings
+
+VOCABULARY = 30_000
+QUESTIONS = 200
+RELATIONS = ("lives_in", "works_at", "knows", "likes", "status")
+BARE = "SELECT rowid, text FROM bare WHERE bare MATCH ? ORDER BY rank LIMIT 10"
+
+
+class Language:
+    def __init__(self, seed: int) -> None:
+        self.random = random.Random(seed)
+        syllables = ["".join(pair) for pair in product("bdfgklmnprtvz", "aiou")]
+        words = random.Random(0).sample(
+            ["".join(parts) for parts in product(syllables, repeat=3)], VOCABULARY + 500
+        )
+        self.vocabulary, self.people = words[:VOCABULARY], [word.title() for word in words[VOCABULARY:]]
+        self._weights = list(accumulate(1 / rank for rank in range(1, VOCABULARY + 1)))
+
+    def words(self, fewest: int, most: int, skipping: int = 0) -> list[str]:
+        """Drawn as often as they occur, leaving out so many of the commonest."""
+        low = self._weights[skipping - 1] if skipping else 0
+        weights = [weight - low for weight in self._weights[skipping:]] if skipping else self._weights
+        count = self.random.randint(fewest, most)
+        return self.random.choices(self.vocabulary[skipping:], cum_weights=weights, k=count)
+
+    def person(self) -> str:
+        return self.random.choice(self.people)
+
+
+def write_lines(path: Path, records: Iterable[dict]) -> Path:
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in records), encoding="utf-8")
+    return path
+
+
+def build(memory: Memory, bare: sqlite3.Connection, folder: Path, passages: int) -> None:
+    language, start = Language(1), datetime(2022, 1, 1, tzinfo=UTC)
+    texts = [
+        " ".join(language.words(8, 40) + [language.person()] * (number % 5 == 0))
+        for number in range(passages)
+    ]
+    messages = (
+        {
+            "conversation": f"c{number // 50}",
+            "id": f"m{number}",
+            "role": ("user", "assistant")[number % 2],
+            "time": (start + timedelta(hours=12 * (number // 50), minutes=number % 50)).isoformat(),
+            "content": text,
+        }
+        for number, text in enumerate(texts)
+    )
+    claims = (
+        {
+            "subject": language.person(),
+            "relation": RELATIONS[number % len(RELATIONS)],
+            "object": language.person() if number % 2 else " ".join(language.words(1, 2)),
+            "from": str(2000 + number % 23),
+        }
+        for number in range(passages // 20)
+    )
+    memory.import_(write_lines(folder / "chat.jsonl", messages))
+    memory.import_(write_lines(folder / "claims.jsonl", claims))
+    with bare:
+        bare.execute("CREATE VIRTUAL TABLE bare USING fts5(text, tokenize='porter unicode61')")
+        bare.executemany("INSERT INTO bare VALUES (?)", ([text] for text in texts))
+
+
+def milliseconds(work: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    work(*arguments)
+    return 1000 * (time.perf_counter() - start)
+
+
+def compare(label: str, questions: list[list[str]], memory: Memory, bare: sqlite3.Connection) -> None:
+    def ask_bare(words: list[str]) -> None:
+        bare.execute(BARE, [" OR ".join(f'"{word}"' for word in words)]).fetchall()
+
+    def ask_both(words: list[str]) -> tuple[float, float]:
+        return milliseconds(ask_bare, words), milliseconds(memory.recall, " ".join(words))
+
+    for words in questions:
+        ask_both(words)
+    floor, ours = (quantiles(times, n=20) for times in zip(*map(ask_both, questions), strict=True))
+    figures = (floor[9], floor[18], ours[9], ours[18], ours[18] / floor[18])
+    print(f"{label:<32}", *(f"{figure:>11.1f}" for figure in figures))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--passages", type=int, default=100_000)
+    parser.add_argument(
+        "--keep", type=Path, metavar="FOLDER", help="build the stores here, or use them again"
+    )
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        is_built = (folder / "memory.db").exists()
+        bare = sqlite3.connect(folder / "bare.db")
+        with Memory(folder / "memory.db", tz="UTC", settings=Settings()) as memory:
+            if not is_built:
+                build(memory, bare, folder, arguments.passages)
+            print(
+                f"{memory.status().passages:,} passages, {QUESTIONS} questions of 2 to 6 words a row, in ms"
+            )
+            columns = ("bare p50", "bare p95", "recall p50", "recall p95", "p95 ratio")
+            print(f"{'words drawn':<32}", *(f"{column:>11}" for column in columns))
+            language = Language(2)
+            kinds: dict[str, Callable[[], list[str]]] = {
+                "as in the text": lambda: language.words(2, 6),
+                "without the 100 commonest": lambda: language.words(2, 6, skipping=100),
+                "the same, one being a name": lambda: [
+                    language.person(),
+                    *language.words(1, 5, skipping=100),
+                ],
+                "without the 3,000 commonest": lambda: language.words(2, 6, skipping=3000),
+            }
+            for label, draw in kinds.items():
+                compare(label, [draw() for _ in range(QUESTIONS)], memory, bare)
+        bare.close()
+
+
+if __name__ == "__main__":
+    main()
