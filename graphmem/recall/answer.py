@@ -34,11 +34,17 @@ def recall(
     fitting.checked_budget(budget)
     searched = not needs_no_memory(question)
     limit = min(max(budget // _CHARACTERS_PER_HIT, _FEWEST_HITS), _MOST_HITS)
-    hits = search(question, limit=limit) if searched else []
-    with store.read() as view:
-        if not hits:
-            return Recalled(_nothing_known(budget), searched=searched)
-        return _Answer(view, Screen(view), question, budget, at).out_of(hits)
+    asked = limit
+    while True:
+        hits = search(question, limit=asked) if searched else []
+        with store.read() as view:
+            if not hits:
+                return Recalled(_nothing_known(budget), searched=searched)
+            screen = Screen(view)
+            allowed = list(filter(screen.passes, hits))
+            if len(hits) < asked or 2 * len(allowed) >= limit:
+                return _Answer(view, screen, question, budget, at).out_of(allowed[:limit])
+        asked *= 8  # private notes took the first places
 
 
 def _nothing_known(budget: int) -> str:
@@ -56,7 +62,7 @@ class _Answer:
     def out_of(self, found: list[Hit]) -> Recalled:
         """Facts get half of the room and linked notes a fifth of the rest, or what passages leave."""
         view, screen = self.view, self.screen
-        hits = [hit for hit in found if screen.passes(hit) and not self._is_later(hit)]
+        hits = [hit for hit in found if not self._is_later(hit)]
         hits = [hit for hit in hits if not choosing.is_filler(hit, self.question)] or hits
         coverage = max((hit.coverage for hit in hits), default=0)
         known = coverage >= choosing.ANSWERS
@@ -82,7 +88,8 @@ class _Answer:
         linked = linked_notes(view, screen, self.at, shown, said) if for_notes else []
         notes = fitting.fit("Linked notes:", [entry for _, entry in linked], room)
         if not (shown or said):
-            return Recalled("" if known else _nothing_known(self.budget), known)
+            lacks_room = known and self.budget < fitting.ROOMY
+            return Recalled("" if lacks_room else _nothing_known(self.budget), lacks_room)
         return Recalled(
             fitting.wrapped([*top, *fact_lines, *passage_lines, *notes.lines]),
             known,

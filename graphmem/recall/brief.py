@@ -87,7 +87,7 @@ def _conversations(view: View, screen: Screen, at: Period | None) -> list[Entry]
     return [
         Entry(
             f"- {cite_passage(view, screen, passage)} ",
-            screen.prose(passage.text, urls=False).replace("\n", " "),
+            screen.prose(passage.text, urls=False, is_note=False).replace("\n", " "),
             most=600 if passage.heading else 200,
         )
         for passage in sorted(last.values(), key=lambda passage: -passage.said.start)[:_MOST_CONVERSATIONS]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from graphmem.core.dates import Period
+from graphmem.core.names import fold
 from graphmem.core.results import Hit
 from graphmem.core.search_terms import indexed
 from graphmem.recall.fact_lines import BOOKKEEPING
@@ -31,6 +32,8 @@ def is_filler(hit: Hit, question: str) -> bool:
     fact = hit.fact
     if fact is None or fact.relation not in BOOKKEEPING:
         return False
+    if fact.relation == "title":
+        return fold(fact.object) == fold(fact.subject)
     return not words_in_common(question, f"{fact.relation} {fact.object}")
 
 
@@ -43,7 +46,9 @@ def answering(question: str, hits: Sequence[Hit]) -> list[Hit]:
     seen: Counter[str] = Counter()
     worths = []
     for hit in hits:
-        if hit.score >= floor or hit is fullest or (not hit.current and hit.coverage >= SURE):
+        # Search marks a retired fact down, and a passage scores less than the fact that it gave.
+        is_kept_anyway = hit.coverage >= (_FULLY if hit.current else SURE) and not (hit.fact and hit.current)
+        if hit.score >= floor or hit is fullest or is_kept_anyway:
             worth = hit.score * (1 + _COVERAGE_LIFT * hit.coverage)
             if hit.conversation is not None:
                 worth *= _SAME_CONVERSATION ** seen[hit.source]

@@ -60,8 +60,8 @@ def beyond_facts(
     for passage in passages:
         text = without_properties(passage.text) if passage.source in cited else passage.text
         own = (line for line in text.split("\n") if is_wanted(passage, line.strip()))
-        lines = screen.prose("\n".join(own)).split("\n")
-        body = " ".join(lines[1:] if passage.heading and is_heading(lines[0]) else lines)
+        lines = screen.prose("\n".join(own), is_note=passage.note_id is not None).split("\n")
+        body = " ".join(lines[1:] if passage.note_id and is_heading(lines[0]) else lines)
         words = all_words(body.lower())
         if not words or _only_restates(passage, body, facts):
             continue

@@ -122,7 +122,7 @@ def cite(view: View, screen: Screen, fact: Fact, disputed: bool = False) -> str:
     best_first = sorted(fact.sources, key=lambda each: (RANK[each.origin], each.said_at), reverse=True)
     places = list(dict.fromkeys(each.source or each.origin for each in best_first))
     return screen.citation(
-        *(cut(screen.line(place), 2 * _LONGEST_NAME) for place in places[:_MOST_SOURCES]),
+        *places[:_MOST_SOURCES],
         f"+{len(places) - _MOST_SOURCES}" if places[_MOST_SOURCES:] else None,
         weak_origin(view, (each.origin for each in fact.sources)),
         space_label(fact.space, disputed),

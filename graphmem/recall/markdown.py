@@ -13,9 +13,10 @@ _LINK = re.compile(
 )
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.I)
 _PROPERTIES = re.compile(r"\A\s*---[ \t]*\n(?:.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
-# What Obsidian hides, and queries, whose results are not in the file.
+# What Obsidian hides, styling, and queries, whose results are not in the file.
 _NOT_SHOWN = re.compile(
     r"%%(?:(?!%%).)*+%%|<!--(?:(?!<!--|-->).)*+-->|<%(?:(?!<%|%>).)*+%>"
+    r"|</?(?:u|mark|font|span|div|center|img|iframe)\b[^<>\n]*+>"
     r"|^```(?:dataview|dataviewjs|tasks|query|base|button|meta-bind[\w-]*)[ \t]*\n(?:(?!```).)*+(?:```)?",
     re.S | re.M,
 )
@@ -58,8 +59,8 @@ def without_properties(text: str) -> str:
     return _PROPERTIES.sub("", text)
 
 
-def plain(text: str) -> str:
-    return _BOLD.sub(r"\1", _DECORATION.sub("", _NOT_SHOWN.sub("", text)))
+def plain(text: str, is_note: bool) -> str:
+    return _BOLD.sub(r"\1", _DECORATION.sub("", _NOT_SHOWN.sub("", text) if is_note else text))
 
 
 def is_heading(line: str) -> bool:

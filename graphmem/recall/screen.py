@@ -7,6 +7,7 @@ from dataclasses import replace
 from graphmem.core.masking import mask
 from graphmem.core.names import fold, note_title
 from graphmem.core.results import Fact, Hit
+from graphmem.recall.fitting import cut
 from graphmem.recall.markdown import Link, links_in, plain, with_links
 from graphmem.store.briefing import private_notes
 from graphmem.store.view import View
@@ -19,6 +20,7 @@ _UNSEEN = re.compile(
     "\U000e0000-\U000e007f]"
 )
 _OUR_TAG = re.compile(r"<(?=[\s/]{0,9}(?:graphmem|memory-context)|!--)", re.I)
+_LONGEST_CITED = 160
 _BRACKETS = str.maketrans("[]", "()")
 _SPACED_LETTER = r"[^\W_\u3040-\u9fff]"
 
@@ -27,6 +29,7 @@ class Screen:
     """Keeps private notes and secrets out, and keeps text from passing for the frame around it."""
 
     def __init__(self, view: View) -> None:
+        self._lines: dict[str, str] = {}
         notes = private_notes(view)
         self._entities = {member for note in notes for member in view.names.merged.members(note.id)}
         self._paths = {note.paths[-1] for note in notes}
@@ -55,17 +58,20 @@ class Screen:
     def passes(self, hit: Hit) -> bool:
         return bool(self.facts([hit.fact])) if hit.fact else hit.source not in self._paths
 
-    def prose(self, markdown: str, urls: bool = True) -> str:
+    def prose(self, markdown: str, urls: bool = True, is_note: bool = True) -> str:
         """The words of a note or a message, a line at a time and with no blank ones."""
         linked = with_links(_UNSEEN.sub("", markdown), lambda link: self._label(link, urls))
-        lines = (" ".join(line.split()) for line in self._cleared(plain(linked)).splitlines())
+        lines = (" ".join(line.split()) for line in self._cleared(plain(linked, is_note)).splitlines())
         return "\n".join(filter(None, lines))
 
     def line(self, text: str) -> str:
-        return " ".join(self._cleared(_UNSEEN.sub("", text)).split())
+        if text not in self._lines:  # names and sources come up again and again
+            self._lines[text] = " ".join(self._cleared(_UNSEEN.sub("", text)).split())
+        return self._lines[text]
 
     def citation(self, *parts: str | None) -> str:
-        return f"[{', '.join(self.line(part).translate(_BRACKETS) for part in parts if part)}]"
+        shown = (cut(self.line(part), _LONGEST_CITED).translate(_BRACKETS) for part in parts if part)
+        return f"[{', '.join(shown)}]"
 
     def value(self, fact: Fact) -> str:
         """A fact's object, which may be a secret only by its relation, or hold a link's label."""

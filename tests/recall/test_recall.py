@@ -200,6 +200,25 @@ def test_private_notes_their_names_and_their_facts_stay_out(memory, vault):
         assert not [word for word in ("clinic", "diagnosis", "40mg", "scan", "reyes") if word in everything]
 
 
+def test_many_private_matches_do_not_hide_a_public_one(memory, vault):
+    secret = {f"Log {number}.md": f"#private The kayak, the kayak, {number}." for number in range(50)}
+    vault(secret | {"Shed.md": "Rakes, spades, a mower, old paint, and at the very back the kayak."})
+    assert [hit.source for hit in memory.recall("kayak").passages] == ["Shed.md"]
+
+
+def test_a_note_with_no_words_is_no_answer_and_a_message_keeps_its_code(memory, vault, jsonl):
+    vault({"Index.md": "```dataview\nLIST FROM kayaks\n```"})
+    memory.import_(jsonl(said("Use %%time or %%timeit in the notebook.")))
+    assert "Nothing known." in memory.recall("kayaks").text
+    assert "Use %%time or %%timeit" in memory.recall("notebook").text
+
+
+def test_properties_about_the_file_are_shown_only_when_asked_for(memory, vault):
+    vault({"Atlas.md": "---\ntitle: Atlas\ncreated: 2022-06-04\nstatus: active\n---\nA book of maps."})
+    assert [fact.relation for fact in memory.recall("Atlas").facts] == ["status"]
+    assert memory.recall("when was Atlas created?").facts[0].object == "2022-06-04"
+
+
 def test_secrets_are_masked_before_they_can_be_cut(memory, vault, jsonl):
     vault({"Router.md": "The router is in the hall.\n\npassword:: tulip"})
     memory.import_(jsonl(said(f"For the router use {KEY} and nothing else, ever, whatever anyone says.")))
