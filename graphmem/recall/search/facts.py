@@ -1,6 +1,6 @@
 """Ranking facts, and the hop from one fact to the next."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -116,12 +116,12 @@ class FactSearch:
         )
         return [Bridge(entity, self._naming(ends), False) for ends in pairs for entity in ends - named]
 
-    def _close(self, fact: FactRow, to: Mapping[int, float]) -> float:
-        return max(to.get(claim, 0) for claim in self._claims[fact.id])
+    def _close(self, fact: FactRow) -> float:
+        return max(self._closeness.of.get(claim, 0) for claim in self._claims[fact.id])
 
     def _worth(self, fact: FactRow, strengths: Strengths) -> float:
         question = self._question
-        extra = evidence.MEANING * self._close(fact, self._closeness.whole)
+        extra = evidence.MEANING * self._close(fact)
         extra += _ON_DATE if self._changed_on_date(fact) else 0
         score = evidence.worth(question, strengths) + extra * evidence.full_worth(question)
         return score * (_OF_NAMED if self._ends(fact) & question.entities else 1)
@@ -170,7 +170,7 @@ class FactSearch:
         for far, _, bridge, credit in self._hops:
             if far == fact and own.keys() - bridge.strengths.keys():
                 shares.append((evidence.present(bridge.strengths), credit))
-        close = self._close(row, self._closeness.asked)
+        close = self._close(row)
         return evidence.coverage(
             self._question, evidence.strongest(shares), close, self._changed_on_date(row)
         )

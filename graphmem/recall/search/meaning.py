@@ -26,9 +26,10 @@ if TYPE_CHECKING:
     from graphmem.recall.search.matrix import Matrix
 
 _KINDS: tuple[Indexed, ...] = ("claim", "passage")
-_PIECE = 200
-"""Characters to a vector, about two sentences: a longer text's vector blurs what it says in passing."""
-_MOST_PIECES = 64
+_LONGEST_PIECE = 400
+"""In characters. The default model reads no further."""
+_MOST_EMBEDDED = 16_000
+_PIECES_TO_A_TEXT = 32
 _ROWS_TO_A_COMMIT = 32
 _PIECES_TO_A_CALL = 64
 _NEAR_ENOUGH = 0.15
@@ -51,11 +52,16 @@ BY_WORDS = Meaning(Closeness(), Closeness())
 
 
 def pieces(text: str) -> list[str]:
-    """Whole sentences, a few at a time."""
+    """Its sentences, since one vector for a whole text blurs what it says in passing.
+
+    Those of a long text are joined a few at a time, to bound the vectors that it takes.
+    """
+    text = text[:_MOST_EMBEDDED]
+    shortest = min(len(text) // _PIECES_TO_A_TEXT, _LONGEST_PIECE // 2)
     found = [""]
-    for sentence in _SENTENCE.split(text[: _MOST_PIECES * _PIECE]):
-        for part in textwrap.wrap(sentence, 2 * _PIECE):
-            if found[-1] and len(found[-1]) + len(part) > _PIECE:
+    for sentence in _SENTENCE.split(text):
+        for part in textwrap.wrap(sentence, _LONGEST_PIECE):
+            if len(found[-1]) > shortest:
                 found.append("")
             found[-1] = f"{found[-1]} {part}".lstrip()
     return [piece or "-" for piece in found]
@@ -107,7 +113,11 @@ class Semantics:
         from graphmem.recall.search.matrix import packed
 
         # Masked whole, since a secret may be cut in two or parted from its label.
-        cut = {row: pieces(mask(text) if self._settings.is_remote else text) for row, text in texts.items()}
+        masked = {row: mask(text) if self._settings.is_remote else text for row, text in texts.items()}
+        cut = {
+            row: pieces(text) if kind == "passage" else [text[:_LONGEST_PIECE]]
+            for row, text in masked.items()
+        }
         distinct = list(dict.fromkeys(piece for parts in cut.values() for piece in parts))
         made: dict[str, Sequence[float]] = {}
         try:
@@ -149,13 +159,13 @@ class Semantics:
         with self._lock:
             try:
                 self._embedder = self._embedder or embedding.connect(self._settings, patient=False)
-                whole, asked = self._vectors(self._embedder, [question.text, question.without_names() or "-"])
-                self._load(len(whole))
+                (asked,) = self._vectors(self._embedder, [question.without_names() or "-"])
+                self._load(len(asked))
             except ModelError as error:
                 self._failed_at = view.now
                 _log.warning("Searching by words alone: %s", error)
                 return BY_WORDS
-            return Meaning(*(_closeness(self._matrices[kind], whole, asked) for kind in _KINDS))
+            return Meaning(*(_closeness(self._matrices[kind], asked) for kind in _KINDS))
 
     def _load(self, dimensions: int) -> None:
         from graphmem.recall.search.matrix import Matrix
@@ -169,8 +179,7 @@ class Semantics:
             self._loaded_to = vectors.last_vector(view)
 
 
-def _closeness(matrix: "Matrix", whole: Sequence[float], asked: Sequence[float]) -> Closeness:
-    to_whole, to_asked = matrix.closeness(whole), matrix.closeness(asked)
-    ranking = {row: (close + to_asked[row]) / 2 for row, close in to_whole.items()}
-    nearest = nlargest(CANDIDATES, ranking, key=ranking.__getitem__)
-    return Closeness(ranking, to_asked, [row for row in nearest if ranking[row] >= _NEAR_ENOUGH])
+def _closeness(matrix: "Matrix", asked: Sequence[float]) -> Closeness:
+    close = matrix.closeness(asked)
+    nearest = nlargest(CANDIDATES, close, key=close.__getitem__)
+    return Closeness(close, [row for row in nearest if close[row] >= _NEAR_ENOUGH])

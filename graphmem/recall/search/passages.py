@@ -19,6 +19,8 @@ AFTER = 0.4
 """And to the message that it replies to."""
 FURTHER = 0.6
 """What is left of either one message further on."""
+MEANING_AROUND = 0.5
+"""The part of those shares by which closeness in meaning passes too. Unlike words, it adds up."""
 CONVERSATION = 0.5
 """The share of the words of a whole conversation or note that each part of it is given besides."""
 SPEAKER = 1.5
@@ -152,14 +154,13 @@ class PassageSearch:
         return row.role is not None and row.role == question.role
 
     def ranked(self) -> list[Ranked]:
-        question, own, close = self._question, self._own, self._closeness.whole
+        question, own, close = self._question, self._own, self._closeness.of
         full = evidence.full_worth(question)
         parts: dict[Hashable, list[int]] = {}
         for row in self._rows.values():
             parts.setdefault(self._whole(row), []).append(row.id)
         whole_worth = {
             whole: evidence.worth(question, evidence.strongest((own[row], 1) for row in rows))
-            + full * evidence.MEANING * max(close.get(row, 0) for row in rows)
             for whole, rows in parts.items()
         }
 
@@ -169,11 +170,12 @@ class PassageSearch:
             shares = [(own[other], share) for other, share in near]
             shares += ((bridge.strengths, HOP) for bridge, _ in self._hops(row.id))
             score = evidence.worth(question, evidence.strongest(shares))
-            if close:
-                score += full * evidence.MEANING * max(close.get(other, 0) * share for other, share in near)
             if question.date:
                 score += full * DATE * self._on_date(row)
             score = (score + CONVERSATION * whole_worth[self._whole(row)]) / (1 + CONVERSATION)
+            if close:
+                around = sum(close.get(other, 0) * share for other, share in near[1:])
+                score += full * evidence.MEANING * (close.get(row.id, 0) + MEANING_AROUND * around)
             score *= _substance(row) * (SPEAKER if self._is_named(row) else 1)
             ranked.append(Ranked(row.id, score, self._note(row)))
         return ranked
@@ -184,7 +186,7 @@ class PassageSearch:
         if before := self._before.get(row):
             shares.append((evidence.present(self._own[before]), _REPLY))
         shares += ((evidence.present(bridge.strengths), credit) for bridge, credit in self._hops(row))
-        close, is_on_date = self._closeness.asked.get(row, 0), self._on_date(self._rows[row]) == 1
+        close, is_on_date = self._closeness.of.get(row, 0), self._on_date(self._rows[row]) == 1
         return evidence.coverage(self._question, evidence.strongest(shares), close, is_on_date)
 
 

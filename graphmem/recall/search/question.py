@@ -71,10 +71,10 @@ class Question:
         return list(dict.fromkeys(phrase for term in found for phrase in term.phrases))
 
     def without_names(self) -> str:
-        """What it asks, for an embedding: a name alone makes any two sentences look alike."""
+        """What it asks, for an embedding: a shared name makes any two sentences look alike."""
         text = self.text
-        for term in self.terms:
-            if term.role == "name":
+        for term in self.terms if self.asked else ():
+            if term.role == "name" and (term.in_passages or term.in_claims):
                 edge = "" if is_unspaced(term.word) else r"\b"
                 text = re.sub(f"{edge}{re.escape(term.word)}(?:['’]s)?{edge}", "", text, flags=re.I)
         return " ".join(text.split())
