@@ -14,11 +14,13 @@ from graphmem.core.errors import (
 )
 
 if TYPE_CHECKING:
+    from graphmem.core.consolidation import ConsolidateResult
     from graphmem.core.results import Fact, Hit, RunResult
     from graphmem.memory import Memory
     from graphmem.settings import Settings
 
 __all__ = [
+    "ConsolidateResult",
     "DateError",
     "Fact",
     "GraphmemError",
@@ -34,9 +36,14 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `graphmem --help` does not wait for SQLModel.
-_MODULE_OF = {"Memory": "memory", "Settings": "settings"} | dict.fromkeys(
-    ("Fact", "Hit", "RunResult"), "core.results"
-)
+_MODULE_OF = {
+    "ConsolidateResult": "core.consolidation",
+    "Fact": "core.results",
+    "Hit": "core.results",
+    "Memory": "memory",
+    "RunResult": "core.results",
+    "Settings": "settings",
+}
 
 
 def __getattr__(name: str) -> object:

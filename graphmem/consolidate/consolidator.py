@@ -44,6 +44,11 @@ class Options:
         if self.requests and self.replies and self.requests.resolve() == self.replies.resolve():
             raise InputError("the requests would be written over the replies; name two files")
 
+    @property
+    def waits_for_more(self) -> bool:
+        """Writing requests to a file costs nothing, so there is nothing to save by waiting."""
+        return not (self.all or self.retry or self.requests)
+
 
 def consolidate(run: Run, settings: Settings, options: Options, progress: Progress) -> ConsolidateResult:
     desk = Desk(run, settings, options.retry, progress)
@@ -72,7 +77,7 @@ def _due(desk: Desk, options: Options) -> Iterator[queue.Batch] | None:
     desk.result.exchanges = queue.count_exchanges(found)
     if not found:
         return None
-    if desk.result.exchanges < settings.consolidate.wait_for and not (options.all or options.retry):
+    if desk.result.exchanges < settings.consolidate.wait_for and options.waits_for_more:
         desk.result.stopped = "wait_for"
         return None
     desk.total = desk.result.read + len(found)

@@ -19,8 +19,7 @@ MODEL = "replies file"
 
 def write(desk: Desk, path: Path, batches: Iterable[Batch], limit: int | None) -> None:
     """With no requests the file is emptied, so that an earlier round is not answered again."""
-    if path.exists() and path.samefile(desk.run.store.path):
-        raise InputError(f"{path} is the store itself; name another file for the requests")
+    _refuse_to_overwrite(desk, path)
     errands: list[Errand] = []
     for space, batch in batches:
         if len(errands) == limit:
@@ -33,6 +32,16 @@ def write(desk: Desk, path: Path, batches: Iterable[Batch], limit: int | None) -
         for errand in errands:
             requests.save_request(ledger.view, errand.as_sent(ledger.view.now))
         desk.result.requests = write_requests(path, (errand.for_model(most_tokens) for errand in errands))
+
+
+def _refuse_to_overwrite(desk: Desk, path: Path) -> None:
+    if not path.is_file():
+        return
+    if path.samefile(desk.run.store.path):
+        raise InputError(f"{path} is the store itself; name another file for the requests")
+    first = next(read_objects(path), None)
+    if first is not None and (isinstance(first, Skip) or not {"custom_id", "prompt"} <= first[1].keys()):
+        raise InputError(f"{path} holds something other than requests; name another file, or delete it")
 
 
 def take(desk: Desk, path: Path) -> None:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from graphmem.consolidate.date_cues import DateCues
 from graphmem.consolidate.inputs import OWNER, Known, Passage
 from graphmem.consolidate.mood import Sentences
+from graphmem.consolidate.numbers import stated_numbers
 from graphmem.consolidate.reply import Proposal
-from graphmem.consolidate.wording import find_name, holds_content
+from graphmem.consolidate.wording import find_name, holds_content, share_in
 from graphmem.core import matching
 from graphmem.core.date_text import maybe_date
 from graphmem.core.names import fold
@@ -30,6 +32,7 @@ _SECOND_PERSON = re.compile(rf"\b(?:{_YOU})\b|[你您]", re.IGNORECASE)
 _THIRD_PERSON = re.compile(rf"\b(?:{_THEY})\b|(?<!其)[他她]", re.IGNORECASE)
 _PRONOUN = re.compile(rf"\b(?:{_THEY}|{_IT})\b|[他她它那这]", re.IGNORECASE)
 _ONLY_PRONOUN = re.compile(rf"{_THEY}|{_IT}|we|us|ми|мы|someone|something|[他她它我]们|[他她它那这]")
+_LOOK_LIKE_PRONOUNS = ("US", "IT")
 _SELF = (OWNER, "i", "я", "我", "user", "the user", "owner")
 _ADDRESSEE = ("you", "ти", "ты", "ви", "вы", "你", "您")
 _YES = ("true", "yes", "так", "да", "是")
@@ -42,6 +45,7 @@ _OWN_SUBJECT = re.compile(
     r"(?:\w+ed|is|was|has|lives|works|left|got|went|bought|sold|likes|loves|owns"
     r"|\w+(?:[аиіяе](?:в|л|ла)(?:ся|сь)?|[ую]є|[еёи]т)|живе)\b"
 )
+_WORKED_OUT_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?|(?<=\D )20\d\d$")
 _NEIGHBOURS = 6
 _SHORT_ANSWER = 60
 
@@ -79,6 +83,8 @@ class Scene:
     def entity(self, name: str, claim: Proposal, quote: str, sentence: str) -> Named | None:
         """How the passage names the subject or the object of a claim; None if it does not."""
         key = fold(name)
+        if name in _LOOK_LIKE_PRONOUNS:
+            return Named(name, name) if re.search(rf"\b{name}\b", self.passage.text) else None
         if _ONLY_PRONOUN.fullmatch(key):
             return None
         if key in _SELF or key in _ADDRESSEE:
@@ -92,7 +98,7 @@ class Scene:
             if person and any(self._is_person(spelling, person) for spelling in names):
                 found = self._person(person, sentence, claim)
                 return found and Named(name, found.words)
-        if words := self._short_form(name):
+        if words := self._short_form(name) or self._part_of_description(name):
             return Named(name, words)
         for text in self._neighbours:
             if words := _find_any(names, text):
@@ -111,13 +117,28 @@ class Scene:
             if not value.isdecimal():
                 return None
         phrase = relation.replace("_", " ") if fold(value) in _YES else value
-        for written in re.findall(r"\d{4}-\d\d(?:-\d\d)?", phrase):
+        for written in _WORKED_OUT_DATE.findall(phrase):
             if (period := maybe_date(written, passage.zone)) and self.cues.supported(period):
                 phrase = phrase.replace(written, "")
         text = "\n".join([passage.text, self._titles, self._agreed, self._people()])
         if holds_content(phrase, text) or (self._neighbours and holds_content(phrase, self._with_last(text))):
             return Named(value, None)
         return None
+
+    def ended_object(self, subject: str, claim: Proposal, quote: str) -> Named | None:
+        """An end need not spell out the known fact that it ends: "I owe you nothing now" gives no amount."""
+        facts = (
+            fact
+            for entity in self._known.entities
+            if fold(entity.name) == fold(subject)
+            for fact in entity.facts
+        )
+        objects = [fold(target) for relation, target in facts if relation == claim.relation]
+        if not claim.ended or not claim.literal or fold(claim.object) not in objects:
+            return None
+        is_only_amount = len(objects) == 1 and bool(stated_numbers(claim.object))
+        names_relation = is_only_amount and share_in(claim.relation.replace("_", " "), quote) > 0
+        return Named(claim.object, None) if names_relation or share_in(claim.object, quote) > 1 / 2 else None
 
     def is_known(self, name: str) -> bool:
         names = (spelling for entity in self._known.entities for spelling in (entity.name, *entity.aliases))
@@ -178,6 +199,23 @@ class Scene:
             words = find_name(short.title(), text)
             if len(namesakes) == 1 and words and words[0].isupper() and _stands_alone(words, name, text):
                 return words
+        return None
+
+    def _part_of_description(self, name: str) -> str | None:
+        """Two words such as "red Vespa" for a known "red Vespa 125 scooter", if they fit nothing else."""
+        words = name.split()
+        if not self.is_known(name) or all(word[0].isupper() for word in words):
+            return None
+        for pair in map(" ".join, pairwise(words)):
+            bearers = [entity for entity in self._known.entities if find_name(pair, entity.name)]
+            is_telling = not pair.islower() and all(share_in(word, word) for word in pair.split())
+            if (
+                is_telling
+                and len(bearers) == 1
+                and "'s" not in name
+                and (found := find_name(pair, self.passage.text))
+            ):
+                return found
         return None
 
     def _describes(self, name: str) -> bool:

@@ -30,6 +30,13 @@ _ASKS_WITHOUT_MARK = re.compile(
     re.IGNORECASE,
 )
 _PRESUPPOSED = _any_of(r"my|our|(?:since|that|now|as|where|when) I|мо[їєяюйе]\w*|мій|наш\w*", "我的|我家")
+_OWN_THING = re.compile(
+    r"(?:my|our)(?: (?!(?:is|are|was|has|will|in|at|\w+(?:ing|ed))\b)[\w-]+){1,3}", re.IGNORECASE
+)
+_ASKS_OWNING = _any_of("(?:is|are|was|be) (?:it|this|that|these|those|he|she|they)|(?:is|are|was|be)$")
+_GIVES_REASON = re.compile(
+    r"\W*(?:considering|given that|because|now that|(?:since|seeing as) I)\b", re.IGNORECASE
+)
 _ASKS_WHETHER = _any_of("if|whether|think|true|чи|ли", "是否")
 _BUT = _any_of("but|але|но", "但是|不过")
 _SUPPOSING = _any_of(
@@ -97,6 +104,10 @@ class Sentences:
         lead = self._slice((clause[0], part[0])).split()
         taken = " ".join([*lead[2:], self._slice(part)])
         if len(lead) >= 3 and _PRESUPPOSED.search(taken) and not _ASKS_WHETHER.search(" ".join(lead)):
+            return False
+        if _OWN_THING.fullmatch(self._slice(part)) and lead and not _ASKS_OWNING.search(" ".join(lead)):
+            return False
+        if _GIVES_REASON.match(self._slice(clause)):
             return False
         # "I have moved, any tips?" states its first clause; "You have moved, right?" does not.
         rest = self._slice((clause[1], sentence[1]))

@@ -132,6 +132,7 @@ def _ground(proposal: Proposal, scene: Scene, quote: str, sentence: str) -> tupl
         target = scene.value(proposal.object, proposal.relation)
     else:
         target = scene.entity(proposal.object, proposal, quote, sentence)
+    target = target or scene.ended_object(subject.name, proposal, quote)
     if target is None:
         raise RejectionError(Reason.UNSUPPORTED_OBJECT)
     if not proposal.literal and fold(subject.name) == fold(target.name):

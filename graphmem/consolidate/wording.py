@@ -55,12 +55,7 @@ def holds_content(phrase: str, text: str) -> bool:
     available = numbers_in(text) | ({0.0} if ":00" in phrase else set())
     if any(readings.isdisjoint(available) for readings in numbers):
         return False
-    content = [
-        word
-        for word in matching.words(phrase)
-        if not (word.key[0].isdecimal() or _FUNCTION_WORDS.fullmatch(word.key))
-        and not (numbers and _UNITS.fullmatch(word.key))
-    ]
+    content = _content_words(phrase, has_numbers=bool(numbers))
     if not content:
         return bool(numbers) or phrase in text or bool(numbers_in(phrase) & available)
     keys = {word.key for word in _words(text)}
@@ -74,6 +69,23 @@ def holds_content(phrase: str, text: str) -> bool:
     return len(missing) <= len(content) // _WORDS_PER_MISS and not any(
         phrase[word.start].isupper() for word in missing
     )
+
+
+def share_in(phrase: str, text: str) -> float:
+    """The share of a phrase's telling words that a text has."""
+    content = _content_words(phrase, has_numbers=True)
+    keys = {word.key for word in _words(text)}
+    found = sum(any(_names(key, word.key, is_proper=False) for key in keys) for word in content)
+    return found / len(content) if content else 0
+
+
+def _content_words(phrase: str, has_numbers: bool) -> list[Word]:
+    return [
+        word
+        for word in matching.words(phrase)
+        if not (word.key[0].isdecimal() or _FUNCTION_WORDS.fullmatch(word.key))
+        and not (has_numbers and _UNITS.fullmatch(word.key))
+    ]
 
 
 @lru_cache(maxsize=64)

@@ -17,10 +17,10 @@ def test_the_report_counts_outcomes_and_says_how_to_undo(cli, say, script):
     assert [one["outcome"] for one in result["outcomes"]] == ["added", "superseded", "rejected"]
 
 
-def test_what_waits_is_said_with_the_reason(cli, say, tmp_path):
+def test_what_waits_is_said_with_the_reason(cli, say):
     say("Hello there.")
-    shown = cli("consolidate", "--requests", tmp_path / "requests.jsonl").out
-    assert all(words in shown for words in ("Wrote no requests", "1 of the 6", "--all"))
+    shown = cli("consolidate").out
+    assert all(words in shown for words in ("1 of the 6", "--all"))
     assert "raise --max-cost" in cli("consolidate", "--all", "--max-cost", "0").out
     assert "1 request to claude-haiku-5-5" in cli("consolidate", "--all", "--dry-run").out
 

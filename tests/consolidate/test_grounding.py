@@ -26,6 +26,8 @@ KOVALS = Known(entities=(KnownEntity("Olena Koval", ("Lenka",)), KnownEntity("çŽ
         ("I keep the keys under my bed", "keys|kept_in|=under the bed"),
         ("I'm going to be repainting our hall", "me|plans_to|=repaint the hall"),
         ("The launch is next Friday", "launch|scheduled_for|=2024-06-21"),
+        ("I have settled in the US", "me|lives_in|US"),
+        ("I want to read 30 novels by the end of the year", "me|reading_goal|=30 novels by the end of 2024"),
         ("I am vegetarian", "me|is_vegetarian|=true"),
         ("I joined Tech Corp", "me|works_at|TechCorp"),
         ("I work at [[Acme Inc.]]", "me|works_at|Acme Inc."),
@@ -142,3 +144,33 @@ def test_a_short_answer_takes_its_object_from_the_question():
         "yes, since May", "me|works_at|Acme", before=["Are you at Acme?"], when={"from": "2024-05"}
     )
     assert accepted.statement.timing.start.label == "2024-05"
+
+
+OWNINGS = Known(
+    entities=(
+        KnownEntity(
+            OWNER, facts=(("rent_owed", "300 euros"), ("likes", "tea"), ("plans_to", "learn Welsh in 2025"))
+        ),
+        KnownEntity("red Vespa 125 scooter"),
+        KnownEntity("Olena Koval's sister"),
+    )
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "triple", "fields", "stands"),
+    [
+        ("I owe nothing any more", "me|rent_owed|=300 euros", {"ended": "past"}, True),
+        ("I gave up on learning Welsh", "me|plans_to|=learn Welsh in 2025", {"ended": "past"}, True),
+        ("I gave up on learning the oboe", "me|plans_to|=learn Welsh in 2025", {"ended": "past"}, False),
+        ("I no longer like jazz", "me|likes|=tea", {"ended": "past"}, False),
+        ("I owe nothing any more", "me|rent_owed|=500 euros", {"ended": "past"}, False),
+        ("I owe quite a lot", "me|rent_owed|=300 euros", {}, False),
+        ("I washed my red Vespa", "me|washed|red Vespa 125 scooter", {}, True),
+        ("I washed my red car", "me|washed|red Vespa 125 scooter", {}, False),
+        ("I met Olena Koval", "me|met|Olena Koval's sister", {}, False),
+        ("She lives with us", "me|lives_in|US", {}, False),
+    ],
+)
+def test_what_is_known_may_be_named_in_part(text, triple, fields, stands):
+    assert isinstance(judge(text, triple, known=OWNINGS, **fields), Accepted) == stands

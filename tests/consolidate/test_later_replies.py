@@ -163,3 +163,13 @@ def test_a_run_cut_off_while_submitting_holds_its_passages_for_an_hour(later, se
     clock.now += timedelta(hours=2)
     result = later()
     assert ("may be billed" in result.warnings[0].why, result.read) == (True, 2)
+
+
+def test_requests_do_not_wait_for_more_and_overwrite_only_requests(reopen, tmp_path):
+    path = tmp_path / "out.jsonl"
+    for _ in range(2):
+        assert reopen(wait_for=100).consolidate(requests=path).requests == 1
+    path.write_text("# My note\n")
+    with pytest.raises(InputError, match="something other than requests"):
+        reopen().consolidate(requests=path)
+    assert path.read_text() == "# My note\n"
