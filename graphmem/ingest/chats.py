@@ -12,7 +12,7 @@ from graphmem.sources.chats.records import Checkpoint, Gone, Message
 from graphmem.store.claims import said_by_passage
 from graphmem.store.extraction import add_reading
 from graphmem.store.ledger import Provenance
-from graphmem.store.live import Single, has_been_read, logged_singles, paired_with
+from graphmem.store.live import Paired, Single, has_been_read, logged_singles, paired_with
 from graphmem.store.passages import has_passage, passages_of_message
 from graphmem.store.sources import conversation_place, take_cursors
 
@@ -60,7 +60,7 @@ class _Messages:
         pairs = paired_with(view, self._space, key)
         if any(pair.current and pair.digest == fingerprint for pair in pairs):
             return
-        self._take_out(key, lapsed=False, keep=fingerprint)
+        self._take_out(key, pairs, lapsed=False, keep=fingerprint)
         if has_passage(view, self._space, fingerprint):
             return
         if pairs:  # edited, or brought back after a rewind
@@ -113,7 +113,8 @@ class _Messages:
 
     def remove(self, gone: Gone) -> None:
         key = self._key(gone)
-        was_stored = self._take_out(key, gone.lapsed) or paired_with(self._ledger.view, self._space, key)
+        pairs = paired_with(self._ledger.view, self._space, key)
+        was_stored = self._take_out(key, pairs, gone.lapsed) or pairs
         if gone.said and self._logged and not was_stored:
             self._rewound.append(gone.said)
 
@@ -122,12 +123,12 @@ class _Messages:
         for message in self._rewound:
             if logged := self._logged.take(message, self._said(message)):
                 self._ledger.pair(logged.id, self._space, self._key(message), _fingerprint(message))
-                self._take_out(self._key(message), lapsed=False)
+                self.remove(Gone(message.conversation, message.id))
 
-    def _take_out(self, key: int, lapsed: bool, keep: int | None = None) -> bool:
+    def _take_out(self, key: int, paired: list[Paired], lapsed: bool, keep: int | None = None) -> bool:
         """An edit or a rewind is a correction: what the old words claimed was never so."""
         view = self._ledger.view
-        pairs = [pair for pair in paired_with(view, self._space, key) if pair.current]
+        pairs = [pair for pair in paired if pair.current]
         stored = passages_of_message(view, self._space, key)
         spaces = {each.id: each.space for each in stored if each.digest != keep}
         spaces |= {pair.id: pair.space for pair in pairs}
