@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import wraps
 from typing import Annotated, Literal, ParamSpec, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from graphmem.core.checks import checked_name, checked_origin
 from graphmem.core.errors import GraphmemError, InputError, MissingStoreError
@@ -28,13 +28,27 @@ _SMALLEST_BUDGET, _LARGEST_BUDGET = 200, 16_000
 _LONGEST_NAME, _LONGEST_TEXT = 500, 4000
 _DATES = "2024, 2024-05, 2024-05-17, yesterday"
 
+
+def _as_text(given: object) -> object:
+    """Models write a year or a rating as a number, and null for what they leave out."""
+    if given is None:
+        return ""
+    return str(given).strip() if isinstance(given, str | int | float) else given
+
+
+_LENIENT = BeforeValidator(_as_text)
+
 P = ParamSpec("P")
 Name = Annotated[
-    str, Field(max_length=_LONGEST_NAME, description='A name, an alias or a note\'s path; "me" is the user.')
+    str,
+    Field(max_length=_LONGEST_NAME, description='A name, an alias or a note\'s path; "me" is the user.'),
+    _LENIENT,
 ]
-Relation = Annotated[str, Field(max_length=_LONGEST_NAME, description="In snake case: lives_in, works_at.")]
-Object = Annotated[str, Field(max_length=_LONGEST_TEXT, description="A name or a value.")]
-Date = Annotated[str, Field(max_length=100, description=f"Such as {_DATES}. Default: now.")]
+Relation = Annotated[
+    str, Field(max_length=_LONGEST_NAME, description="In snake case: lives_in, works_at."), _LENIENT
+]
+Object = Annotated[str, Field(max_length=_LONGEST_TEXT, description="A name or a value."), _LENIENT]
+Date = Annotated[str, Field(max_length=100, description=f"Such as {_DATES}. Default: now."), _LENIENT]
 Budget = Annotated[int, Field(description=f"The most characters to return, up to {_LARGEST_BUDGET}.")]
 Origin = Annotated[
     Literal["agent", "web", "user"],
@@ -78,7 +92,7 @@ class Tools:
     @_even_with_no_store
     def recall(
         self,
-        question: Annotated[str, Field(description="A question or a few words, in any language.")],
+        question: Annotated[str, Field(description="A question or a few words, in any language."), _LENIENT],
         date: Date = "",
         budget: Budget = RECALL_BUDGET,
     ) -> str:
@@ -105,7 +119,9 @@ class Tools:
     @_even_with_no_store
     def read_note(
         self,
-        name: Annotated[str, Field(max_length=_LONGEST_NAME, description="Its title, alias or cited path.")],
+        name: Annotated[
+            str, Field(max_length=_LONGEST_NAME, description="Its title, alias or cited path."), _LENIENT
+        ],
         date: Date = "",
         page: Annotated[int, Field(description="A long note comes in pages.")] = 1,
     ) -> str:
@@ -128,9 +144,15 @@ class Tools:
         is_value: Annotated[
             bool, Field(description="The object is a number, a date or a phrase, not a named thing.")
         ] = False,
-        since: Annotated[str, Field(max_length=100, description=f"When it began, if said: {_DATES}.")] = "",
-        until: Annotated[str, Field(max_length=100, description="The last period in which it held.")] = "",
-        quote: Annotated[str, Field(max_length=_LONGEST_TEXT, description="The words it was said in.")] = "",
+        since: Annotated[
+            str, Field(max_length=100, description=f"When it began, if said: {_DATES}."), _LENIENT
+        ] = "",
+        until: Annotated[
+            str, Field(max_length=100, description="The last period in which it held."), _LENIENT
+        ] = "",
+        quote: Annotated[
+            str, Field(max_length=_LONGEST_TEXT, description="The words it was said in."), _LENIENT
+        ] = "",
         origin: Origin = "agent",
     ) -> str:
         """Store one lasting fact, such as Olena / lives_in / Lisbon. Reuse names and relations that memory
@@ -166,8 +188,12 @@ class Tools:
         self,
         subject: Name,
         relation: Relation,
-        object: Annotated[str, Field(max_length=_LONGEST_TEXT, description="Needed if several hold.")] = "",
-        date: Annotated[str, Field(max_length=100, description="When it stopped. Default: now.")] = "",
+        object: Annotated[
+            str, Field(max_length=_LONGEST_TEXT, description="Needed if several hold."), _LENIENT
+        ] = "",
+        date: Annotated[
+            str, Field(max_length=100, description="When it stopped. Default: now."), _LENIENT
+        ] = "",
         origin: Origin = "agent",
     ) -> str:
         """Say that a fact has stopped being true. It stays in history, and nothing is deleted. The answer
@@ -193,11 +219,15 @@ class Tools:
 
     def log(
         self,
-        user: Annotated[str, Field(description="The user's message, word for word.")] = "",
-        assistant: Annotated[str, Field(description="Your reply, word for word.")] = "",
-        checkpoint: Annotated[str, Field(description="What is done, what is open, what comes next.")] = "",
+        user: Annotated[str, Field(description="The user's message, word for word."), _LENIENT] = "",
+        assistant: Annotated[str, Field(description="Your reply, word for word."), _LENIENT] = "",
+        checkpoint: Annotated[
+            str, Field(description="What is done, what is open, what comes next."), _LENIENT
+        ] = "",
         conversation: Annotated[
-            str, Field(max_length=_LONGEST_NAME, description="Your host's session id. Do not make one up.")
+            str,
+            Field(max_length=_LONGEST_NAME, description="Your host's session id. Do not make one up."),
+            _LENIENT,
         ] = "",
     ) -> str:
         """Keep a turn of this conversation, or a checkpoint of your work before context is lost. It is

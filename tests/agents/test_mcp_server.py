@@ -12,7 +12,7 @@ from tests.agents.scene import PRIVATE_WORDS, connected, saying, server_of, writ
 def test_the_real_client_drives_every_tool(db, vault, memory):
     calls = [
         ("recall", {"question": "Where does Olena live?"}, "Olena lives_in Lisbon"),
-        ("facts", {"subject": "Olena", "date": "2020"}, "Olena lives_in Kyiv"),
+        ("facts", {"subject": "Olena", "date": 2020, "object": None}, "Olena lives_in Kyiv"),
         ("history", {"subject": "Olena"}, "Olena works_at Acme"),
         ("read_note", {"name": "Lena"}, "Olena paints harbours"),
         ("catch_up", {}, "Ship the maps"),
