@@ -19,6 +19,8 @@ SURE = 0.6
 _FULLY = 0.95
 
 _SHARE_OF_BEST = 0.5
+_SHARE_OF_PARTIAL = 0.35
+"""The rest of a half-answered question may be in other words, and so further down."""
 _SHARE_OF_SETTLED = 0.65
 """Less is needed beside a fact that answers the whole question."""
 _COVERAGE_LIFT = 0.5
@@ -41,8 +43,9 @@ def answering(question: str, hits: Sequence[Hit]) -> list[Hit]:
     """The hits without the tail of weak ones, the most useful first."""
     top = hits[0]
     is_settled = top.fact and top.coverage >= _FULLY and words_in_common(question, top.fact.relation)
-    floor = top.score * (_SHARE_OF_SETTLED if is_settled else _SHARE_OF_BEST)
     fullest = max(hits, key=lambda hit: hit.coverage)
+    share = _SHARE_OF_BEST if fullest.coverage >= _FULLY else _SHARE_OF_PARTIAL
+    floor = top.score * (_SHARE_OF_SETTLED if is_settled else share)
     seen: Counter[str] = Counter()
     worths = []
     for hit in hits:
@@ -66,5 +69,9 @@ def related(view: View, question: str, at: Period | None, hits: Sequence[Hit]) -
         text = indexed(f"{hit.source} {hit.speaker or ''} {hit.text}").lower()
         return any(name in text for name in names)
 
+    # One step further: what is said of the entity that the best fact about them leads to.
+    first = next((hit.fact for hit in hits if hit.fact and is_about_them(hit)), None)
+    if first and first.object_id:
+        names.update(indexed(name).lower().strip() for name in (first.subject, first.object))
     found = filter(is_about_them, hits) if names else (hit for hit in hits if hit.coverage >= NEAR)
     return list(found)[:_MOST_RELATED]
