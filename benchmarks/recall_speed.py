@@ -3,7 +3,7 @@
     python benchmarks/recall_speed.py [--passages 100000] [--keep FOLDER]
 
 The passages are generated messages of Zipfian words, in conversations of 50, with one claim for every 20.
-The bare query is
+A question has 2 to 6 words. The bare query is
 
     SELECT rowid, text FROM bare WHERE bare MATCH '"w1" OR "w2" OR ...' ORDER BY rank LIMIT 10
 
@@ -27,7 +27,6 @@ from graphmem import Memory
 from graphmem.settings import Settings
 
 VOCABULARY = 30_000
-QUESTIONS = 200
 RELATIONS = ("lives_in", "works_at", "knows", "likes", "status")
 BARE = "SELECT rowid, text FROM bare WHERE bare MATCH ? ORDER BY rank LIMIT 10"
 
@@ -113,6 +112,7 @@ def compare(label: str, questions: list[list[str]], memory: Memory, bare: sqlite
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--passages", type=int, default=100_000)
+    parser.add_argument("--questions", type=int, default=100, help="of each kind")
     parser.add_argument(
         "--keep", type=Path, metavar="FOLDER", help="build the stores here, or use them again"
     )
@@ -125,9 +125,7 @@ def main() -> None:
         with Memory(folder / "memory.db", tz="UTC", settings=Settings()) as memory:
             if not is_built:
                 build(memory, bare, folder, arguments.passages)
-            print(
-                f"{memory.status().passages:,} passages, {QUESTIONS} questions of 2 to 6 words a row, in ms"
-            )
+            print(f"{memory.status().passages:,} passages, {arguments.questions} questions a row, in ms")
             columns = ("bare p50", "bare p95", "recall p50", "recall p95", "p95 ratio")
             print(f"{'words drawn':<32}", *(f"{column:>11}" for column in columns))
             language = Language(2)
@@ -141,7 +139,7 @@ def main() -> None:
                 "without the 3,000 commonest": lambda: language.words(2, 6, skipping=3000),
             }
             for label, draw in kinds.items():
-                compare(label, [draw() for _ in range(QUESTIONS)], memory, bare)
+                compare(label, [draw() for _ in range(arguments.questions)], memory, bare)
         bare.close()
 
 

@@ -17,7 +17,8 @@ from graphmem.core.common_words import CHINESE_STOP_WORDS, STOP_WORDS
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _CJK_RUN = re.compile(f"[{_CJK}]+")
 _CJK_STOP_WORD = re.compile("|".join(sorted(CHINESE_STOP_WORDS, key=len, reverse=True)))
-_CYRILLIC_WORD = re.compile("[а-яёіїєґ]+(?:['’ʼ][а-яёіїєґ]+)*", re.I)
+# The first letter stands alone so that `re` can skip ahead to it, which matters in a large import.
+_CYRILLIC_WORD = re.compile("[\u0400-\u0491][\u0400-\u0491]*(?:['’ʼ][\u0400-\u0491]+)*")
 _WORD = re.compile(f"[{_CJK}]+|(?:[^\\W_{_CJK}]|[\u0300-\u036f]|(?<=[а-яіїєґ])['’ʼ](?=[яюєї]))+", re.I)
 _STRESS = re.compile("(?<=[аеєиіїоуыэюя])\u0301", re.I)
 
@@ -55,7 +56,8 @@ def stem(word: str) -> str:
 
 
 def normalized(text: str) -> str:
-    return text if text.isascii() else _STRESS.sub("", unicodedata.normalize("NFKC", text))
+    text = unicodedata.normalize("NFKC", text)
+    return _STRESS.sub("", text) if "\u0301" in text else text
 
 
 def indexed(text: str) -> str:

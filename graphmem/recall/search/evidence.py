@@ -15,7 +15,7 @@ CANDIDATES = 100
 """How many rows each way of finding them brings in, unless more hits than that are asked for."""
 PLAIN_MATCH = 0.65
 """The strength of a word that stands once in a text of average length."""
-MEANING = 0.9
+MEANING = 0.75
 """What the same meaning is worth, as a share of all the question's words."""
 _WRONG_ENTITY = 0.25
 """The coverage that is left to a hit that has none of the question's names."""

@@ -22,7 +22,9 @@ _UNTIMELY = 0.5
 _SUCCESSOR = 0.75
 """The share of it that passes to the timely fact of the same subject and relation."""
 _OF_NAMED = 1.2
-_ON_DATE = 0.3
+_NOT_ASKED = 0.6
+"""For a fact with none of the asked words. An entity has many, and they would bury a text that answers."""
+_ON_DATE = 0.2
 _MOST_BRIDGES = 8
 _MOST_LINKS = 300
 
@@ -123,7 +125,10 @@ class FactSearch:
         question = self._question
         extra = evidence.MEANING * self._close(fact)
         extra += _ON_DATE if self._changed_on_date(fact) else 0
-        score = evidence.worth(question, strengths) + extra * evidence.full_worth(question)
+        is_only_a_name = not question.asked and question.entities and not question.date
+        words = evidence.worth(question, strengths)
+        words *= 1 if is_only_a_name or not question.asked.isdisjoint(strengths) else _NOT_ASKED
+        score = words + extra * evidence.full_worth(question)
         return score * (_OF_NAMED if self._ends(fact) & question.entities else 1)
 
     def _changed_on_date(self, fact: FactRow) -> bool:

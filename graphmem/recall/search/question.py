@@ -224,5 +224,5 @@ def _weighed(view: View, terms: Sequence[Term]) -> list[Term]:
         for character in term.word
         if character not in explained and character not in common_words.CHINESE_PARTICLES
     )
-    known += (counted(Term(character, (character,), weight=ASIDE)) for character in loose)
+    known += (counted(Term(character, (character,), weight=_PAIR)) for character in loose)
     return sorted(known, key=lambda term: -term.weight)[:_MOST_TERMS] + unknown[:_MOST_TERMS]
