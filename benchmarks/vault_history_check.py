@@ -110,7 +110,7 @@ def compare(
     plain: list[Fact],
     replayed: list[Fact],
     paths: dict[int, tuple[str, ...]],
-    first_seen: set[int],
+    later: set[int],
     when: datetime,
 ) -> list[tuple[str, Fact]]:
     """A verdict on each fact of the plain import, and on each replayed fact that matches none of them."""
@@ -135,11 +135,12 @@ def compare(
                 fits.append((max(map(order.index, both)), other.id))
         matched.update(other for _, other in fits)
         verdicts.append((order[min(fits)[0]] if fits else f"{UNEXPLAINED}, missing", fact))
+    present = {fact.subject_id for fact in replayed if fact.id in matched}
     for fact in replayed:
         if fact.id not in matched:
             if all(source.said_at > when for source in fact.sources):
                 verdicts.append((STATED, fact))
-            elif fact.subject_id not in first_seen:
+            elif fact.subject_id in later and fact.subject_id not in present:
                 verdicts.append((BACK_DATED, fact))
             else:
                 verdicts.append((f"{UNEXPLAINED}, extra", fact))
@@ -159,14 +160,13 @@ def check(vault: Path, commits: int | None = 20) -> Outcome:
         open_database(Path(scratch, "empty.db"), create=True).close()
         paths = paths_ever(Path(scratch, "history.db"))
         for when, commit in moments:
-            # A note counts as back-dated only if none of its paths had been committed by then.
-            log = git(
-                vault, "log", "--first-parent", "-m", "-z", "--relative", "--name-only", "--format=", commit
-            )
-            committed = set(log.decode(errors="replace").split("\0"))
-            first_seen = {entity for entity, ever in paths.items() if ever and ever[0] in committed}
+            # Only a note whose first path is added by a later commit can be back-dated to this one.
+            options = ("--first-parent", "-m", "-z", "--relative", "--name-only", "--no-renames", "--format=")
+            log = git(vault, "log", *options, "--diff-filter=A", f"{commit}..HEAD")
+            added = set(log.decode(errors="replace").split("\0"))
+            later = {entity for entity, ever in paths.items() if ever and ever[0] in added}
             plain = plain_import(vault, commit, when, Path(scratch, "empty.db"))
-            for verdict, fact in compare(plain, memory.at(when), paths, first_seen, when):
+            for verdict, fact in compare(plain, memory.at(when), paths, later, when):
                 outcome.counts[verdict] += 1
                 if verdict.startswith(UNEXPLAINED):
                     words = f"{fact.subject_path} {fact.relation} {fact.object_path or fact.object}"
