@@ -32,7 +32,8 @@ def search(
     if limit < 1:
         raise InputError("the limit must be at least 1")
     question = read_question(view, text, period)
-    breadth = max(CANDIDATES, 2 * min(limit, _MOST_HITS))
+    # Meaning can raise a weak match by words, and beside a model's time a wider look costs little.
+    breadth = max(CANDIDATES * (2 if meaning.passages.of else 1), 2 * min(limit, _MOST_HITS))
 
     facts = FactSearch(view, question, period, meaning.claims, breadth)
     hits = []
