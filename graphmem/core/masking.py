@@ -11,7 +11,8 @@ MASK = "[secret]"
 
 _VENDOR_KEY = re.compile(
     r"""(?<![A-Za-z0-9_-])(?:
-        (?:sk|gsk|xai|pplx|r8)[-_](?=[\w-]{0,60}\d)(?=[\w-]{0,80}[^\W_]{12})[\w-]{20,}
+        sk-(?:ant|proj|or|svcacct|admin|live|test)-[\w-]{12,} | sk-[A-Za-z0-9]{20}[\w-]*
+      | (?:sk|gsk|xai|pplx|r8)[-_](?=[\w-]{0,60}\d)(?=[\w-]{0,80}[^\W_]{12})[\w-]{20,}
       | [sr]k_(?:live|test)_\w{10,} | whsec_\w{20,}
       | gh[pousr]_\w{20,} | github_pat_\w{20,} | glpat-[\w-]{16,}
       | xox[abeprs]-[\w-]{10,} | xapp-\d-[\w-]{10,}
@@ -39,24 +40,49 @@ _IN_CONTEXT = [
 ]
 _LABELLED = re.compile(
     r"""(?:
-        (?P<password>pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd|pin(?:[ ]code)?)
+        (?P<password>pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd?|pin(?:[ ]code)?)|(?<=_)pass
             |(?<![а-яі])(?:парол[ьяюеі]м?|п[іи]н(?:-?код)?)|密码|密碼|口令)
-      | (?:api|access|secret|private|license)[ _-]?key|(?<![a-z\[])secret|token|токен|ключ|密钥|密鑰|令牌
+      | (?P<key>(?:api|access|secret|private|license)[ _-]?key|(?<=_)(?:key|token|secret))
+      | (?<![a-z\[])secret|token|токен|ключ|密钥|密鑰|令牌
     )(?![a-zа-яіїє])
+    (?:[ ]wi-?fi(?=[ ]?[:=]))?
     (?:[ ](?:for|to|of|on|від|от|для|до|к|на)(?:[ ][^\s:=]{1,30}){1,3}?
         (?=[*]{0,2}[ ]?[:=]|[ ](?:is|was|это|це|[—–-])[ ]))?
     ["'*`]{0,2}[ \t]{0,8}
-    (?:(?P<sign>(?:is|是|为)?[:=：])|is\b|was\b|это\b|це\b|[—–-][ ]|是|为|改成了?|(?<=[ 码碼令]))
+    (?:(?P<sign>(?:is|是|为)?(?:::?|[=：]))|(?P<verb>is\b|was\b|это\b|це\b|[—–-][ ]|是|为|改成了?)
+        |(?<=[ 码碼令]))
     (?:\*\*)?[ \t]{0,8}(?:\r?\n[ \t]{0,8})?
     (?:["'`«“](?P<quoted>[^"'`»”\n]{3,200})["'`»”]|(?=(?P<bare>[^\s\u3000-\u9fff\uff00-\uffef]{3,200})))
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# People put words between a label and its secret: "I changed my password to …", "the key, by the way, is …".
+_LOOSE_LABEL = re.compile(
+    r"(?P<password>pass(?:word|phrase|code)s?(?![a-z])|(?<![а-яі])парол[ьяюеіи]|密[码碼])"
+    r"|(?<![a-z])(?:key|token|credential)s?(?![a-z])|ключ|токен|密[钥鑰]",
+    re.IGNORECASE,
+)
+_REST_OF_SENTENCE = re.compile(r"(?:(?![.!?]\s)[^\n。]){0,60}[!-~]{0,200}")
+_ASCII_TOKEN = re.compile(r"(?:(?![\"'`(),;:=\[\]])[!-~])+")
+_NAME_OR_DATE = re.compile(
+    r"1password.*|.*(?:[/\\]|\.[a-z]{2}).*|\d+(?:st|nd|rd|th|-[a-z]+)|(?:sha|aes|argon|utf|base|fido|pbkdf|oauth)-?\d\w*",
+    re.I,
+)
+_LONG_KEY = re.compile(r"(?=.*[A-Za-z0-9]{16})[\w+-]{24,}")
+# What is said about a password, where "the password is tulip" says what it is.
+_REMARK = re.compile(
+    r"\w+(?:ed|ing|ble|ive|ure|ent|ory)|wrong|(?:in)?correct|(?:in)?valid|weak|strong|long|short|safe|fine|okay"
+    r"|good|bad|easy|hard|simple|empty|blank|same|new|old|lost|gone|reset|set|here|there|what|that|this|now"
+    r"|again|too|not|secret|private|unknown|forgotten|stolen|broken|hidden|unique|complex",
+    re.IGNORECASE,
+)
+_CLAUSE_GOES_ON = re.compile(r"[ \t]{1,8}(?!(?:and|but|so|btw|if)\b)\w|\?")
 _NO_SECRET = re.compile(
     r"\[secret.*|[$<{%].*|\*+|x+|none|null|true|false|required|optional|string|str|https?://.*|[\w.]+[(\[].*",
     re.IGNORECASE,
 )
 _REST_OF_TOKEN = re.compile(r"[!-~]*")
+_REST_OF_PHRASE = re.compile(r"(?: (?!(?:and|but|so|for)\b)[a-z]{2,20}){2,11}$", re.MULTILINE)
 _MORE_WORDS = re.compile(r"[ \t]{1,8}[^\W\d]")
 _TOKEN = re.compile(r"[^\s\"'`«»“”(),;:=\u3000-\u9fff\uff00-\uffef]+")
 _LONGEST_BARE = 200
@@ -64,6 +90,13 @@ _LONGEST_BARE = 200
 
 def mask(text: str) -> str:
     """The text with MASK in place of each secret. Masking twice changes nothing more."""
+    # A mask can bring a further secret within reach of a label.
+    while text != (text := _masked(text)):
+        pass
+    return text
+
+
+def _masked(text: str) -> str:
     spans = list(_secrets(text))
     # A secret that was labelled once is still a secret where it is repeated without the label.
     known = {secret for start, end in spans if _looks_random(secret := text[start:end], 6)}
@@ -94,15 +127,39 @@ def _secrets(text: str) -> Iterator[tuple[int, int]]:
         done = start + len(value)
         if len(found[group]) == _LONGEST_BARE and (rest := _REST_OF_TOKEN.match(text, done)):
             done = rest.end()
+        elif found["password"] and found["sign"] and value.isalpha() and group == "bare":
+            done = phrase.end() if (phrase := _REST_OF_PHRASE.match(text, done)) else done
         yield start, done
+    yield from _near_labels(text)
+
+
+def _near_labels(text: str) -> Iterator[tuple[int, int]]:
+    """Tokens that follow a label in its sentence, and are nothing that a person would otherwise write."""
+    for label in _LOOSE_LABEL.finditer(text):
+        rest = _REST_OF_SENTENCE.match(text, label.end())
+        for token in _ASCII_TOKEN.finditer(text, label.end(), rest.end() if rest else 0):
+            value = token[0].rstrip(".?")
+            is_mixed = re.search(r"\d", value) and sum(map(str.isalpha, value)) > 1
+            if label["password"]:
+                found = len(value) >= 6 and not _NAME_OR_DATE.fullmatch(value)
+            else:
+                found = _LONG_KEY.fullmatch(value) is not None
+            if is_mixed and found:
+                yield token.start(), token.start() + len(value)
 
 
 def _is_secret(value: str, found: re.Match[str]) -> bool:
     """Tells "password: tulip" and "the password is hunter2" from "the password is wrong"."""
     if not found["password"]:
-        return _looks_random(value, 8) or bool(found["sign"] and len(value) >= 20 and value.isalnum())
+        shortest = 12 if found["key"] else 20
+        return _looks_random(value, 8) or bool(found["sign"] and len(value) >= shortest and value.isalnum())
     if found["quoted"] or _looks_random(value, 4):
         return True
+    label = found["password"].lower()
+    is_told = label.startswith("парол") or (found["verb"] and label.startswith(("pass", "密")))
+    if is_told and value.isascii() and not found["sign"]:
+        ends_clause = value != found["bare"] or not _CLAUSE_GOES_ON.match(found.string, found.end("bare"))
+        return ends_clause and value.isalpha() and not _REMARK.fullmatch(value)
     return bool(found["sign"]) and (value.isascii() or not _MORE_WORDS.match(found.string, found.end("bare")))
 
 

@@ -28,12 +28,33 @@ PEM = "-----{} RSA PRIVATE" + " KEY-----"
         ("мой пароль {}, не забудь", "qwerty123"),
         ("密码是{}，别说", "Lotus2024"),
         ("密码：{}", "tulip"),
+        ("wifi_password:: {}", "tulip"),
+        ("The wifi password is {}.", "sunflower"),
+        ("my password is {} and my login is ann", "correcthorse"),
+        ("I changed my password to {}", "Tr0ub4dor&3"),
+        ("My mail password, by the way, is {}.", "Tr0ub4dor"),
+        ("the password is now {}", "Blue42sky"),
+        ("my password's {}", "hunter2"),
+        ("змінив пароль на {}", "Qwerty123"),
+        ("密码我改成{}了", "Lotus2024"),
+        ("password: {}\nlogin: ann", "correct horse battery staple"),
+        ("мой пароль {}", "qwerty"),
+        ("пароль wifi: {}", "сонечко"),
+        ("DB_PASS={}", "hunter22"),
+        ("STRIPE_KEY={}", RANDOM[:20]),
+        ("my key: {}", RANDOM),
+        ("use {} here", "sk-proj-" + "abcdefgh" * 3),
         ("password: {0}. Yes, {0}!", "hunter2"),
     ],
 )
 def test_a_secret_is_hidden_and_nothing_else(around, secret):
     masked = around.format(MASK)
     assert mask(around.format(secret)) == masked
+    assert mask(masked) == masked
+
+
+def test_a_list_of_passwords_is_masked_the_same_way_twice():
+    masked = mask("Passwords " + " ".join(f"{letter}{RANDOM}" for letter in "abcdefghijklmnop"))
     assert mask(masked) == masked
 
 
@@ -48,6 +69,9 @@ def test_a_secret_is_hidden_and_nothing_else(around, secret):
         "https://example.com:8080/a@b and commit 9d2f1ae187239d2f1ae187239d2f1ae187239d2f",
         "Забув пароль від пошти. Ключ: під килимком",
         "我忘记密码了，密码是什么",
+        "The password is stored in the safe. My password is expired. The password is too short",
+        "Passwords are hashed with argon2id or SHA-256, see docs/auth2.md, since the 22nd",
+        "The key result for 2024-Q3 is in sort_key=name, and the pin is loose",
         "Spin 2024 was fun, pin it",
     ],
 )
