@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from graphmem.core.errors import InputError
 from graphmem.core.statements import Skip
@@ -19,6 +19,8 @@ ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _DATABASE = "agent/openclaw-agent.sqlite"
 _LONGEST_EVENT = 64 << 20
 _ROWS_A_PAGE = 64
+_PACKED_CHUNK = 512
+"""Small, because a few packed bytes can hold megabytes."""
 
 Events = Generator[Json | Skip, None, None]
 
@@ -153,5 +155,18 @@ def _lines(stream: IO[bytes]) -> Iterator[str]:
                 if len(line) == _LONGEST_EVENT:
                     raise _DamagedError(f"an event unpacks to more than {_LONGEST_EVENT >> 20} MB")
                 yield line
+            stream.seek(0)
+            if _is_cut_short(stream, zstandard.ZstdDecompressor()):
+                raise _DamagedError("the compressed data is cut short, so its last events are missing")
     except zstandard.ZstdError as error:
         raise _DamagedError(f"damaged compressed data ({error})") from None
+
+
+def _is_cut_short(stream: IO[bytes], decompressor: Any) -> bool:
+    """Whether the data ends inside a frame, which zstandard's stream reader passes over in silence."""
+    frame, rest = None, b""
+    while chunk := rest or stream.read(_PACKED_CHUNK):
+        frame = frame or decompressor.decompressobj()
+        frame.decompress(chunk)
+        frame, rest = (None, frame.unused_data) if frame.eof else (frame, b"")
+    return frame is not None

@@ -157,6 +157,14 @@ def test_a_damaged_row_costs_only_itself(db):
     assert [skip.where for skip in imported.skips] == ["openclaw-agent.sqlite: session s1, event 3"]
 
 
+@pytest.mark.parametrize("cut", [0, 5])
+def test_an_archive_that_is_cut_short_is_read_as_far_as_it_goes_and_named(agent, cut):
+    packed = pack(lines_of([header(), *EVENTS[:2]])) + pack(lines_of([event("e9", "e2", "Last")]))
+    imported = Imported(write(agent / "sessions" / "s1.jsonl.reset.1.zst", packed[: len(packed) - cut]))
+    assert imported.texts == ["Oslo", "Noted", *([] if cut else ["Last"])]
+    assert ["cut short" in skip.why for skip in imported.skips] == ([True] if cut else [])
+
+
 def test_a_missing_zstandard_is_named_with_its_install_line(db, monkeypatch):
     store(db, "s1", EVENTS)
     monkeypatch.setitem(sys.modules, "zstandard", None)
