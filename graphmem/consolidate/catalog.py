@@ -1,14 +1,25 @@
 """The names and relations in use in one space, and which of them a model may be shown."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from urllib.parse import unquote
 
+from graphmem.core.masking import MASK
+from graphmem.core.matching import word_keys
 from graphmem.core.name_index import NameIndex
+from graphmem.core.names import note_title
 from graphmem.core.placement import Placer, Rule
 from graphmem.core.vocabulary import SHARED
 from graphmem.store import surroundings
 from graphmem.store.surroundings import Mark
 from graphmem.store.view import View
+
+_MOST_NAME_WORDS = 16
+_LINK = re.compile(
+    r"\[\[(?P<wiki>[^\[\]|#\n]{1,300})[^\[\]\n]{0,300}\]\]"
+    r"|\[[^\[\]\n]{0,300}\]\(<?(?P<path>[^()<>#:\n]{1,600})(?:#[^()\n]{0,300})?>?\)"
+)
 
 
 def private_notes(view: View, rules: Sequence[Rule]) -> set[int]:
@@ -30,6 +41,7 @@ class Catalog:
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
+        self._placer = Placer(rules, SHARED)
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -45,6 +57,7 @@ class Catalog:
         self.relations_here: set[str] = set()
         self.all_relations: set[str] = set()
         """In any space."""
+        self._private_names: set[tuple[str, ...]] = set()
         self._indexed: set[tuple[int, str]] = set()
         self._mark = Mark()
         self._merges = 0
@@ -59,6 +72,9 @@ class Catalog:
             self.private_notes = _private_among(paths, self._rules)
             groups = view.rules.entities(None)
             self.hidden = {member for note in self.private_notes for member in groups.members(note)}
+            self._private_names = {word_keys(note_title(paths[note][0])) for note in self.private_notes}
+            for naming in view.names.namings(self.private_notes).values():
+                self._private_names.update(map(word_keys, naming.aliases.values()))
 
         named = surroundings.named_after(view, self._mark)
         owner = {view.rules.owner} if view.rules.owner else set()
@@ -81,6 +97,29 @@ class Catalog:
                     self.public.update(parties)
                     self.public_relations[relation] += 1
         return met
+
+    def without_private_links(self, text: str) -> str:
+        """The text with a mask for each link to a private note, or into a private or excluded folder."""
+        return _LINK.sub(lambda link: MASK if self._is_private(link) else link[0], text)
+
+    def names_private(self, value: str) -> bool:
+        """Whether a value, in which links are plain text by now, holds the name of a private note."""
+        keys = word_keys(value) if self._private_names else ()
+        places = range(len(keys))
+        return any(
+            keys[start : start + length + 1] in self._private_names
+            for start in places
+            for length in places[:_MOST_NAME_WORDS]
+        )
+
+    def _is_private(self, link: re.Match[str]) -> bool:
+        target = (link["wiki"] or unquote(link["path"])).strip().rstrip("\\").lstrip("./")
+        path = f"{target.removesuffix('.md')}.md"
+        return (
+            word_keys(note_title(path)) in self._private_names
+            or self._placer.excludes(path)
+            or self._placer.place(path).private
+        )
 
     def add(self, entity: int, name: str) -> None:
         self.in_use.add(entity)

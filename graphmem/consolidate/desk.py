@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 
 from graphmem.consolidate import prompt, readings
@@ -98,8 +98,11 @@ class Desk:
         return Errand(space, shown, request, model, key)
 
     def _request(self, view: View, space: str, batch: Sequence[Passage], bare: bool) -> prompt.Request:
-        known = known_around(view.within(space), self._catalog(view, space), batch)
-        return prompt.build_request(batch, known, 0 if bare else prompt.KNOWN_BUDGET)
+        catalog = self._catalog(view, space)
+        hide = catalog.without_private_links
+        shown = [replace(one, text=hide(one.text), heading=hide(one.heading)) for one in batch]
+        known = known_around(view.within(space), catalog, shown)
+        return prompt.build_request(shown, known, 0 if bare else prompt.KNOWN_BUDGET)
 
     def reopen(self, sent: SentRequest) -> Errand:
         """A request that went out earlier. Its reply is judged against what is known now."""

@@ -17,6 +17,8 @@ _FACTS_WEIGHED = 600
 _FACTS_SHOWN = 80
 _MOST_OTHER_RELATIONS = 200
 _STEM = 5
+# Coming events are of no use to a reader of past messages, and some are private.
+_OF_CALENDARS = ("attended", "took_place", "held_at")
 _ABOUT_THE_FILE = re.compile(r"(?:date_)?(?:created|modified|updated)(?:_at|_on)?|title")
 
 
@@ -72,6 +74,8 @@ def _facts(
         for fact in surroundings.stated_facts(view, merged.members(entity), near, _FACTS_WEIGHED)
         if not catalog.private_notes.issuperset(notes := json.loads(fact.notes))
         and not (notes == [entity] and _ABOUT_THE_FILE.fullmatch(fact.relation))
+        and fact.relation not in _OF_CALENDARS
+        and not catalog.names_private(fact.value or "")
     ]
     names = _public_names(view, catalog, {merged.root(fact.object_id) for fact in found if fact.object_id})
     facts: dict[tuple[str, str], None] = {}

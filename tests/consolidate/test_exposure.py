@@ -75,6 +75,38 @@ def test_a_note_made_private_during_a_run_gives_no_claim_and_no_later_request(re
     assert "zebrapox" not in sent(server)
 
 
+@pytest.mark.parametrize(
+    "link",
+    [
+        "[[Dr Quill]]",
+        "![[dr quill#Visits|Quill]]",
+        "[[Quillon]]",
+        "[Quill](../Dr%20Quill.md)",
+        "[[Old/Quill]]",
+    ],
+)
+def test_a_link_does_not_give_away_the_name_of_a_private_note(reopen, note, script, server, link):
+    memory = reopen(rules=[Rule(folder="Old", exclude=True)])
+    script.teach("I own a kayak", "me|owns|kayak")
+    note("Dr Quill.md", PRIVATE.format("aliases: [Quillon]\n"), into=memory)
+    text = f"# On {link}\nSaw {link} and [[Olena]]. I own a kayak.\n- [ ] call [[Dr Quill]]"
+    note("Week.md", text, into=memory)
+    assert memory.consolidate(all=True).counts == {"added": 1}
+    assert "Saw " in sent(server) and "[[Olena]]" in sent(server)
+    assert "quill" not in sent(server).lower()
+
+
+def test_a_calendar_event_is_not_shown_with_its_attendee(memory, say, server, tmp_path):
+    lines = (
+        "UID:e\nSUMMARY:Zebrapox test\nCLASS:PRIVATE\nDTSTART:20990101T100000Z\nATTENDEE;CN=Olena:mailto:o@x"
+    )
+    (tmp_path / "a.ics").write_text(f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{lines}\nEND:VEVENT\nEND:VCALENDAR\n")
+    assert memory.import_(tmp_path / "a.ics").added == 2
+    say("Olena called.")
+    memory.consolidate()
+    assert "Olena called" in sent(server) and "Zebrapox" not in sent(server)
+
+
 def test_keys_are_masked(memory, say, server):
     say("The wifi password: tr0ub4dor-x9, and I own a kayak.")
     memory.consolidate()
