@@ -52,6 +52,7 @@ _HAN_MONTH = re.compile(r"([\d一二三四五六七八九十]{1,2}) ?月")
 _SHORT_YEAR = re.compile(r"['’](\d\d)\b|(?<!\d)(\d\d) ?(?:年|-?(?:му?|го)\b)|\d[/.]\d\d?[/.](\d\d)\b")
 _VAGUE_COUNT = re.compile(r"few|several|some|кілька|нескольк|[几幾]|decade|позат|позам|позап|前年|后年")
 _LAST_OR_NEXT = re.compile(r"\b(?:last|next)\b|минул|прошл|наступн|следующ")
+_AND_A_HALF = re.compile(r"and a half|\d[.,]5\b|півтора|полтора|з половиною|с половиной|年半")
 _FEW = 10
 _YEAR = 366
 
@@ -103,6 +104,7 @@ class DateCues:
         return (
             self._names_month(day, period)
             or self._within(period, _SOME_MONTHS, 31)
+            or (self._has(_AND_A_HALF) and self._within(period, _YEARS, _YEAR * 3 // 2))
             or (self._has(_SEASON) and self._fits_year(day, period))
             or (self._days_away(period) <= 14 and any(map(self._has, _WEEKDAYS)))
         )

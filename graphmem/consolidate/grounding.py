@@ -84,7 +84,8 @@ class Scene:
         """How the passage names the subject or the object of a claim; None if it does not."""
         key = fold(name)
         if name in _LOOK_LIKE_PRONOUNS:
-            return Named(name, name) if re.search(rf"\b{name}\b", self.passage.text) else None
+            found_as = re.search(rf"\b{name[0]}\.?{name[1]}\b", self.passage.text)
+            return Named(name, found_as[0]) if found_as else None
         if _ONLY_PRONOUN.fullmatch(key):
             return None
         if key in _SELF or key in _ADDRESSEE:
@@ -139,6 +140,9 @@ class Scene:
         is_only_amount = len(objects) == 1 and bool(stated_numbers(claim.object))
         names_relation = is_only_amount and share_in(claim.relation.replace("_", " "), quote) > 0
         return Named(claim.object, None) if names_relation or share_in(claim.object, quote) > 1 / 2 else None
+
+    def speaks(self, named: Named) -> bool:
+        return named.name == self._speaker
 
     def is_known(self, name: str) -> bool:
         names = (spelling for entity in self._known.entities for spelling in (entity.name, *entity.aliases))
@@ -204,10 +208,13 @@ class Scene:
     def _part_of_description(self, name: str) -> str | None:
         """Two words such as "red Vespa" for a known "red Vespa 125 scooter", if they fit nothing else."""
         words = name.split()
-        if not self.is_known(name) or all(word[0].isupper() for word in words):
+        entities = {entity.name for entity in self._known.entities}
+        objects = {target for entity in self._known.entities for _, target in entity.facts}
+        if not (self.is_known(name) or name in objects) or all(word[0].isupper() for word in words):
             return None
+        rivals = entities if self.is_known(name) else entities | objects
         for pair in map(" ".join, pairwise(words)):
-            bearers = [entity for entity in self._known.entities if find_name(pair, entity.name)]
+            bearers = [rival for rival in rivals if find_name(pair, rival)]
             is_telling = not pair.islower() and all(share_in(word, word) for word in pair.split())
             if (
                 is_telling

@@ -6,11 +6,11 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from graphmem.consolidate.grounding import Named, Scene
-from graphmem.consolidate.mood import denies
 from graphmem.consolidate.prompt import Request
 from graphmem.consolidate.quotes import around_secrets, find_quote
 from graphmem.consolidate.reply import Proposal, Reason, RejectionError, read_claims, read_proposal
 from graphmem.consolidate.timing import checked_timing
+from graphmem.consolidate.verbs import denies, objection, only_affirms
 from graphmem.consolidate.wording import find_name
 from graphmem.core import matching
 from graphmem.core.masking import MASK, mask
@@ -98,8 +98,10 @@ def _accept(proposal: Proposal, scene: Scene, known_kind: Kind | None) -> Accept
         raise RejectionError(doubt)
     subject, target = _ground(proposal, scene, quote, scene.sentences.around(span))
     timing = checked_timing(proposal, passage, scene.cues, is_event=(known_kind or proposal.kind) == "event")
-    if not (timing.to or timing.ended) and denies(quote, proposal.relation):
-        raise RejectionError(Reason.NEGATED)
+    if not (timing.to or timing.ended):
+        _check_verb(proposal.relation, target, quote, scene.sentences.clauses(span), scene.speaks(subject))
+    elif only_affirms(proposal.relation, scene.sentences.around(span), target.words or target.name):
+        raise RejectionError(Reason.UNSUPPORTED_DATE)
     statement = Statement(subject.name, proposal.relation, target.name, proposal.literal, timing, quote)
     return Accepted(passage.id, statement, None if known_kind else proposal.kind, subject.words, target.words)
 
@@ -113,6 +115,16 @@ def _check_form(proposal: Proposal, scene: Scene, *, is_new_relation: bool) -> N
     is_junk = _JUNK_RELATION.fullmatch(relation) or relation.count("_") >= _MOST_RELATION_WORDS
     if relation in LINK_RELATIONS or (is_junk and is_new_relation):
         raise RejectionError(Reason.JUNK_RELATION)
+
+
+def _check_verb(relation: str, target: Named, quote: str, clauses: list[str], of_speaker: bool) -> None:
+    """The whole clause counts, since a quote may leave out its "not". One that states the claim is enough."""
+    parts = (clause.partition(target.words or target.name) for clause in clauses)
+    reasons = [objection(relation, lead, rest, of_speaker=of_speaker) for lead, words, rest in parts if words]
+    if reasons and reasons[0] and all(reasons):
+        raise RejectionError(reasons[0])
+    if denies(quote, relation):
+        raise RejectionError(Reason.NEGATED)
 
 
 def _is_sentence(name: str, quote: str) -> bool:

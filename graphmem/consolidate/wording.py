@@ -13,6 +13,7 @@ from graphmem.core.matching import Likeness, Word
 
 _FUNCTION_WORDS = re.compile(
     "a|an|the|of|to|in|on|at|for|with|and|or|from|by|as|is|are|be|my|our|your|his|her|their|its|own|per|about"
+    "|(?:user|owner|me)'s"
     "|[вузсікоайя]|на|до|по|за|для|из|із|от|від|та|и|со|об|мій|мо[яєїйеи]|сво[яєїйеию]|свій|наш[аеіи]?"
     "|[的了在和与是个我每]|[零一二两三四五六七八九十百千万]"
 )
@@ -23,10 +24,14 @@ _UNITS = re.compile(
 )
 _IRREGULAR_FORMS = """
     children:child people:person went:go bought:buy sold:sell ran:run took:take wrote:write made:make
-    got:get built:build taught:teach mom:mother mum:mother dad:father діти:дитина дети:ребенок
+    got:get built:build taught:teach teacher:teach swam:swim cannot:can't
+    mom:mother mum:mother dad:father діти:дитина дети:ребенок
     кота:кіт коту:кіт котом:кіт пса:пес псом:пес
 """
 _IRREGULAR = dict(pair.split(":") for pair in _IRREGULAR_FORMS.split())
+_LONG_NUMBER = re.compile(r"\+?\d[\d ()-]{8,}")
+"""A phone or account number, whose spacing means nothing."""
+_SPACING = re.compile(r"[ ()+-]")
 _LONGEST_PINYIN = 4
 _SHORTEST_STEM = 3
 _WORDS_PER_MISS = 4
@@ -51,6 +56,8 @@ def find_name(name: str, text: str) -> str | None:
 
 def holds_content(phrase: str, text: str) -> bool:
     """Whether a text has a phrase's numbers, its names and nearly all its other words, in any order."""
+    if _LONG_NUMBER.fullmatch(phrase) and _SPACING.sub("", phrase) in _SPACING.sub("", text):
+        return True
     numbers = stated_numbers(phrase)
     available = numbers_in(text) | ({0.0} if ":00" in phrase else set())
     if any(readings.isdisjoint(available) for readings in numbers):

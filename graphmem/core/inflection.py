@@ -82,10 +82,10 @@ def _undo_case(word: str) -> Iterator[tuple[str, bool]]:
 
 
 def _closed_syllables(stem: str) -> Iterator[str]:
-    """A stem as it is with no ending after it: Києв- is Київ, Павл- is Павел."""
+    """A stem as it is with no ending after it: Києв- is Київ, Павл- is Павел, Відн- is Відень."""
     if len(stem) < 4:
         return
     if stem[-2] in _CLOSED_VOWEL and stem[-1] in "вдлнр":
         yield stem[:-2] + _CLOSED_VOWEL[stem[-2]] + stem[-1]
-    elif stem[-2] in _CONSONANTS and stem[-1] in "лц":
+    elif stem[-2] in _CONSONANTS and (stem[-1] in "лц" or stem.endswith("дн")):
         yield from (stem[:-1] + vowel + stem[-1] for vowel in "ео")

@@ -174,3 +174,28 @@ OWNINGS = Known(
 )
 def test_what_is_known_may_be_named_in_part(text, triple, fields, stands):
     assert isinstance(judge(text, triple, known=OWNINGS, **fields), Accepted) == stands
+
+
+@pytest.mark.parametrize(
+    ("text", "triple"),
+    [
+        ("I live in the U.S. now", "me|lives_in|US"),
+        ("My phone is +380 67 123 45 67", "me|phone|=+380671234567"),
+        ("My brother lives in Oslo", "user's brother|lives_in|Oslo"),
+        ("Tom can't keep a secret", "Tom|trait|=cannot keep secrets"),
+        ("Я живу у Відні", "me|lives_in|Відень"),
+    ],
+)
+def test_another_way_of_writing_the_same_words_is_accepted(text, triple):
+    assert judge(text, triple).statement.object == triple.split("|")[2].removeprefix("=")
+
+
+def test_a_year_and_a_half_gives_a_month():
+    accepted = judge("I've been at Acme for a year and a half", "me|works_at|Acme", when={"from": "2022-12"})
+    assert accepted.statement.timing.start.label == "2022-12"
+
+
+def test_the_object_of_a_known_fact_may_be_named_in_part():
+    known = Known(entities=(KnownEntity("me", facts=(("owns", "red Vespa 125 scooter"),)),))
+    accepted = judge("My red Vespa has 900 km on it", "red Vespa 125 scooter|mileage|=900", known=known)
+    assert accepted.subject_words == "red Vespa"
