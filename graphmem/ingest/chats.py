@@ -12,7 +12,7 @@ from graphmem.sources.chats.records import Checkpoint, Gone, Message
 from graphmem.store.claims import said_by_passage
 from graphmem.store.extraction import add_reading
 from graphmem.store.ledger import Provenance
-from graphmem.store.live import Paired, Single, has_been_read, logged_singles, paired_with
+from graphmem.store.live import Paired, Single, has_been_read, logged_singles, paired_with, undone_wordings
 from graphmem.store.passages import has_passage, passages_of_message
 from graphmem.store.sources import conversation_place, take_cursors
 
@@ -134,7 +134,8 @@ class _Messages:
         spaces |= {pair.id: pair.space for pair in pairs}
         for passage, space in spaces.items():
             self._ledger.end_passage(passage, space, view.now if lapsed else None)
-        for passage in (*spaces, *(pair.replaced for pair in pairs if pair.replaced)):
+        replaced = (pair.replaced for pair in pairs if pair.replaced)
+        for passage in (*spaces, *replaced, *undone_wordings(view, self._space, key, other_than=keep)):
             self._end_claims(passage, lapsed)
         return bool(spaces)
 

@@ -71,6 +71,17 @@ def paired_with(view: View, space: str, key: int) -> list[Paired]:
     return [Paired._make(row) for row in view.query(_PAIRED, key=key, in_space=space)]
 
 
+_UNDONE = f"""
+    SELECT id FROM passage p WHERE message_key = :key AND space = :in_space AND digest IS NOT :other_than
+      AND NOT {in_force("p")}
+"""
+
+
+def undone_wordings(view: View, space: str, key: int, other_than: int | None) -> list[int]:
+    """A message's passages from imports that were undone. What a model read in them may still stand."""
+    return [passage for (passage,) in view.query(_UNDONE, key=key, in_space=space, other_than=other_than)]
+
+
 def has_been_read(view: View, passage: int) -> bool:
     sql = f"SELECT 1 FROM reading r WHERE passage_id = :passage AND outcome = 'read' AND {in_force('r')}"
     return view.query(sql, passage=passage).fetchone() is not None

@@ -223,3 +223,26 @@ def test_undoing_the_import_brings_the_logged_turn_back(memory, host):
     assert [hit.source for hit in found(memory)] == ["live: s1"] * 2
     memory.import_(host.path)
     assert [hit.source for hit in found(memory)] == ["hermes: s1"] * 2
+
+
+@pytest.mark.parametrize("imported_between", [False, True])
+def test_an_edit_withdraws_what_was_read_in_an_undone_import(memory, jsonl, imported_between):
+    message = {"conversation": "c1", "id": "m1", "role": "user", "time": "2024-01-05"}
+    first = memory.import_(jsonl(message | {"content": "I moved to Lisbon."}))
+    read_as_a_model_would(memory)
+    memory.undo(first.run)
+    if imported_between:
+        memory.import_()
+    assert len(memory.at()) == 1
+    memory.import_(jsonl(message | {"content": "I moved to Porto."}))
+    assert memory.at("2024") == []
+
+
+def test_a_rewind_after_an_undone_import_still_withdraws_the_logged_turn(memory, host):
+    host.say(**TURN)
+    memory.log(**TURN)
+    read_as_a_model_would(memory)
+    memory.undo(memory.import_(host.path).run)
+    host.set_active(0)
+    memory.import_(host.path)
+    assert found(memory) == memory.at("2026") == []

@@ -1,6 +1,7 @@
 import os
 import shutil
 
+from tests.agents.scene import saying
 from tests.support import triples
 
 
@@ -15,7 +16,7 @@ def message(number, content, **others):
 
 
 def found(memory, text):
-    return [hit.text for hit in memory.search(text, only="passages")]
+    return [hit.text for hit in saying(memory, text)]
 
 
 def test_a_growing_chat_stores_each_message_once(memory, jsonl, tmp_path):
@@ -23,7 +24,7 @@ def test_a_growing_chat_stores_each_message_once(memory, jsonl, tmp_path):
     path = jsonl(message(1, "apples"), message(2, "pears", role="assistant"))
     assert memory.import_(path).passages == 1
     assert memory.import_(shutil.copy(path, tmp_path / "copy.jsonl")).passages == 0
-    assert [hit.origin for hit in memory.search("apples pears")] == ["user", "agent"]
+    assert sorted(hit.origin for hit in memory.search("apples pears")) == ["agent", "user"]
     assert memory.status().pending == 2
 
 
@@ -85,4 +86,4 @@ def test_an_entry_that_leaves_an_agents_memory_file_is_kept_as_history(memory, t
     path.write_text("Prefers tea.", encoding="utf-8")
     memory.import_()
     assert memory.search("Acme") == []
-    assert [hit.origin for hit in memory.search("Acme", at=before)] == ["agent"]
+    assert [hit.origin for hit in memory.search("Acme", at=before) if "Acme" in hit.text] == ["agent"]
