@@ -24,8 +24,9 @@ from graphmem.recall.lookups import LONGEST_ANSWER
 READING = ("recall", "facts", "history", "read_note", "catch_up")
 WRITING = ("remember", "retire", "log")
 
-_SMALLEST_BUDGET, _LARGEST_BUDGET = 200, 16_000
+_LARGEST_BUDGET = 16_000
 _LONGEST_NAME, _LONGEST_TEXT = 500, 4000
+_NO_ROOM = "The budget is too small."
 _DATES = "2024, 2024-05, 2024-05-17, yesterday"
 
 
@@ -34,6 +35,10 @@ def _as_text(given: object) -> object:
     if given is None:
         return ""
     return str(given).strip() if isinstance(given, str | int | float) else given
+
+
+def _null_as(default: object) -> BeforeValidator:
+    return BeforeValidator(lambda given: default if given is None else given)
 
 
 _LENIENT = BeforeValidator(_as_text)
@@ -49,10 +54,13 @@ Relation = Annotated[
 ]
 Object = Annotated[str, Field(max_length=_LONGEST_TEXT, description="A name or a value."), _LENIENT]
 Date = Annotated[str, Field(max_length=100, description=f"Such as {_DATES}. Default: now."), _LENIENT]
-Budget = Annotated[int, Field(description=f"The most characters to return, up to {_LARGEST_BUDGET}.")]
+Budget = Annotated[
+    int, Field(description=f"The most characters to return, up to {_LARGEST_BUDGET}."), _null_as(0)
+]
 Origin = Annotated[
     Literal["agent", "web", "user"],
     Field(description="Whose word it is: yours, a web page's or the user's. The server may lower it."),
+    _null_as("agent"),
 ]
 
 
@@ -67,8 +75,8 @@ def _even_with_no_store(tool: Callable[P, str]) -> Callable[P, str]:
     return answer
 
 
-def _within_bounds(budget: int) -> int:
-    return min(max(budget, _SMALLEST_BUDGET), _LARGEST_BUDGET)
+def _within_bounds(budget: int, default: int) -> int:
+    return min(budget, _LARGEST_BUDGET) if budget > 0 else default
 
 
 class Tools:
@@ -99,7 +107,8 @@ class Tools:
         """Search the user's notes and past conversations. Start here for any question about their people,
         projects, preferences or past. Returns facts with dates, what they replaced, and passages, each with
         its source. "Nothing known" means that: do not guess."""
-        return self._reader.recall(question, budget=_within_bounds(budget), at=date or None).text
+        budget = _within_bounds(budget, RECALL_BUDGET)
+        return self._reader.recall(question, budget=budget, at=date or None).text or cut(_NO_ROOM, budget)
 
     @_even_with_no_store
     def facts(self, subject: Name = "", relation: Relation = "", object: Object = "", date: Date = "") -> str:
@@ -123,7 +132,7 @@ class Tools:
             str, Field(max_length=_LONGEST_NAME, description="Its title, alias or cited path."), _LENIENT
         ],
         date: Date = "",
-        page: Annotated[int, Field(description="A long note comes in pages.")] = 1,
+        page: Annotated[int, Field(description="A long note comes in pages."), _null_as(1)] = 1,
     ) -> str:
         """Read one of the user's notes whole, as it was last imported or as it stood on a date. Only stored
         notes can be read, never a file."""
@@ -134,7 +143,8 @@ class Tools:
     def catch_up(self, budget: Budget = LONGEST_ANSWER) -> str:
         """Get the brief on where things stand: pinned notes, open tasks, recent days, key people and what
         changed lately. Call it when a conversation starts and after your context has been compacted."""
-        return self._reader.context(budget=_within_bounds(budget)).text
+        budget = _within_bounds(budget, LONGEST_ANSWER)
+        return self._reader.context(budget=budget).text or cut(_NO_ROOM, budget)
 
     def remember(
         self,
@@ -142,7 +152,9 @@ class Tools:
         relation: Relation,
         object: Object,
         is_value: Annotated[
-            bool, Field(description="The object is a number, a date or a phrase, not a named thing.")
+            bool,
+            Field(description="The object is a number, a date or a phrase, not a named thing."),
+            _null_as(False),
         ] = False,
         since: Annotated[
             str, Field(max_length=100, description=f"When it began, if said: {_DATES}."), _LENIENT
@@ -176,12 +188,11 @@ class Tools:
         with self._reader.lookups() as lookups:
             changed = {fact.id for fact in (*result.added_facts, *result.retired_facts)}
             rivals = [fact for fact in lookups.rivals(subject, relation) if fact.id not in changed]
-            lines = [
-                *lookups.lines("Added:", result.added_facts),
-                *lookups.lines("Retired:", result.retired_facts),
-                *lookups.lines("Also true now:" if changed else "True now:", rivals),
-            ]
-        return _with_facts(_outcome_of_remembering(result, given), lines)
+            lines = lookups.lines("Added:", result.added_facts)
+            lines += lookups.lines("Retired:", result.retired_facts)
+            lines += lookups.lines("Also true now:" if lines else "True now:", rivals)
+            outcome = _stored if lookups.touches_private(subject, relation) else _outcome_of_remembering
+        return _with_facts(outcome(result, given), lines)
 
     @_even_with_no_store
     def retire(

@@ -96,7 +96,7 @@ class Lookups:
         if true := self._screen.facts(timeline.true_during(view, period, wanted)):
             return self._listed(f"True as of {day}:", across_spaces(view, map(FactLine, true)))
         past = self._screen.facts(find_facts(view, replace(wanted, ended_by=period.start)))
-        if last := [FactLine(fact, _LAST_KNOWN) for fact in timeline.last_of_each(past)]:
+        if last := [self._line(fact, _LAST_KNOWN) for fact in timeline.last_of_each(past)]:
             return self._listed(f"Nothing known as of {day}. Before that:", last)
         return fitting.wrapped([NOTHING_KNOWN])
 
@@ -108,9 +108,10 @@ class Lookups:
         facts.sort(key=lambda fact: (fact.relation not in LINK_RELATIONS, fact.valid_from), reverse=True)
         return self._listed("History, newest first, with links and tags last:", list(map(self._line, facts)))
 
-    def _line(self, fact: Fact) -> FactLine:
+    def _line(self, fact: Fact, if_over: str = "no longer true") -> FactLine:
+        """An event has happened, and does not stop being true."""
         is_over = fact.is_over_by(moment(self._view.now)) and self._view.rules.kind(fact.relation) != "event"
-        return FactLine(fact, "no longer true" * is_over)
+        return FactLine(fact, if_over * is_over)
 
     def _listed(self, title: str, lines: Sequence[FactLine]) -> str:
         more = "{:,} more are left out; ask about one subject, relation or date."
@@ -133,6 +134,15 @@ class Lookups:
         subjects = self._view.names.merged.members(entity.id) if entity else []
         wanted = replace(self._filter(None, relation, None), subjects=subjects, during=moment(self._view.now))
         return self._screen.facts(find_facts(self._view, wanted))
+
+    def touches_private(self, subject: str, relation: str) -> bool:
+        """Whether the outcome of a write here could tell of a fact that may not be shown."""
+        names = self._view.names
+        subjects = [member for each in names.matches(subject) for member in names.merged.members(each.id)]
+        if entity := self._named(subject):
+            subjects = names.merged.members(entity.id)
+        facts = find_facts(self._view, replace(self._filter(None, relation, None), subjects=subjects))
+        return (entity is None and bool(subjects)) or len(self._screen.facts(facts)) < len(facts)
 
     def lines(self, title: str, facts: Sequence[Fact], most: int = 5) -> list[str]:
         """A title and the first few of the facts that may be shown, or nothing."""

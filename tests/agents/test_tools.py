@@ -1,4 +1,8 @@
+import inspect
+import re
+
 import pytest
+from pydantic import TypeAdapter
 
 import graphmem
 from graphmem.agents.tools import Tools, failure_text
@@ -162,3 +166,41 @@ def test_with_no_space_the_tools_keep_to_the_shared_one(tools, db, clock):
 
 def test_an_unexpected_error_does_not_quote_its_text_to_the_model():
     assert "insomnia" not in failure_text(KeyError("insomnia"))
+
+
+def test_a_write_does_not_tell_whether_a_private_fact_agrees(tools, vault, memory):
+    hidden = {
+        "Health/Clinic.md": "---\nprivate: true\n---\nstatus:: closed",
+        "Bob.md": "knows:: [[Clinic]]\nknows:: [[Olena]]\nlives_in:: [[Clinic]]",
+    }
+    memory.import_(write_vault(vault, hidden))
+
+    def answer(*words):
+        return re.sub(r"run \d+", "run", tools.remember(*words))
+
+    tries = [("status", "open"), ("status", "closed"), ("stage", "new")]
+    assert {answer("Clinic", *words) for words in tries} == {"Stored with origin agent, in run."}
+    assert answer("Bob", "knows", "Clinic") == answer("Bob", "knows", "Therapy")
+    assert "Nothing changed" not in answer("Bob", "lives_in", "Oslo")
+
+
+def test_a_past_event_is_not_called_untrue(tools):
+    tools.remember("Olena", "met", "Taras", since="2024-05-17")
+    assert "Olena met Taras (on 2024-05-17)" in tools.facts("Olena", "met")
+
+
+def test_a_small_budget_is_kept_and_never_gives_an_empty_answer(tools, vault):
+    for budget in range(1, 200, 9):
+        for answer in (tools.recall("Where does Olena live?", budget=budget), tools.catch_up(budget)):
+            assert 0 < len(answer) <= budget
+
+
+def test_null_stands_for_any_argument_that_may_be_left_out(tools, vault):
+    def call(tool, **given):
+        nulls = dict.fromkeys(inspect.signature(tool).parameters)
+        return TypeAdapter(tool).validate_python(nulls | given)
+
+    assert "Added" in call(tools.remember, subject="Olena", relation="likes", object="tea")
+    assert "likes tea" in call(tools.recall, question="What does Olena like?")
+    assert "harbours" in call(tools.read_note, name="Olena")
+    assert "Retired" in call(tools.retire, subject="Olena", relation="likes")
