@@ -47,7 +47,7 @@ def brief(view: View, at: Period | None, pinned: Sequence[str], budget: int) -> 
         _Section("Pinned", 5, notes.pinned(pinned)),
         _Section("The owner", 3, facts.of_owner()),
         _Section("Open tasks", 4, *facts.open_tasks()),
-        _Section("Summaries", 4, notes.summaries()),
+        _Section("Summaries", 5, notes.summaries()),
         _Section("Daily notes", 4, notes.dailies()),
         _Section("Key people", 3, facts.key_people()),
         _Section("Changed lately", 2, facts.changes() + notes.last_edited()),

@@ -8,10 +8,10 @@ from graphmem.core.date_text import maybe_date
 from graphmem.core.dates import DAY, Period, moment, to_instant
 from graphmem.core.names import fold
 from graphmem.core.results import Fact
-from graphmem.core.vocabulary import COMPLETED_TASK, EVERYDAY_RELATIONS, LINK_RELATIONS, OPEN_TASK
+from graphmem.core.vocabulary import COMPLETED_TASK, EVERYDAY_RELATIONS, OPEN_TASK
 from graphmem.recall.excerpts import opening_words
 from graphmem.recall.fact_lines import (
-    BOOKKEEPING,
+    UNSTATED,
     FactLine,
     across_spaces,
     as_entry,
@@ -43,7 +43,6 @@ _CANDIDATES = 500
 _YES = frozenset(("true", "yes", "on", "1", "так", "да", "是"))
 _TASK_DATES = re.compile(r"(?: \((?:due|scheduled|start) [^()]+\))+$")
 _TASK_DATE = re.compile(r"\((?:due|scheduled) ([^()]+)\)")
-_UNSTATED = LINK_RELATIONS | BOOKKEEPING | {OPEN_TASK, COMPLETED_TASK}
 
 
 class BriefFacts:
@@ -66,7 +65,7 @@ class BriefFacts:
             if not weak_origin(self._view, (each.origin for each in fact.sources))
         }
 
-    def _newest(self, wanted: FactFilter, without: frozenset[str] = _UNSTATED) -> list[Fact]:
+    def _newest(self, wanted: FactFilter, without: frozenset[str] = UNSTATED) -> list[Fact]:
         ids = newest_facts(self._view, wanted, _CANDIDATES, without)
         return self._screen.facts(facts_by_id(self._view, ids, on=self._now.start))
 
@@ -178,7 +177,7 @@ class BriefFacts:
         """What replaced or ended something, then what is new. A new note's properties are no news."""
         now = self._now.start
         wanted = FactFilter(changed_during=Period(now - LATELY, now + 1))
-        changed = self._newest(wanted, _UNSTATED - {COMPLETED_TASK})
+        changed = self._newest(wanted, UNSTATED - {COMPLETED_TASK})
         changed = [fact for fact in changed if _ended(fact, self._now) or _is_news(fact)]
         changed.sort(
             key=lambda fact: (_ended(fact, self._now) and fact.valid_to) or fact.valid_from, reverse=True

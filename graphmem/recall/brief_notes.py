@@ -15,6 +15,7 @@ from graphmem.recall.fact_lines import space_label, weak_origin
 from graphmem.recall.fitting import Entry
 from graphmem.recall.markdown import without_empty_sections, without_properties
 from graphmem.recall.notes import note_text
+from graphmem.recall.periodic import SPANS, span_in, summarised_periods
 from graphmem.recall.screen import Screen
 from graphmem.sources.vault.settings import VaultSettings
 from graphmem.store.briefing import note_states
@@ -22,7 +23,6 @@ from graphmem.store.sources import known_sources
 from graphmem.store.view import View
 
 _CONSTITUTIONS = frozenset({"constitution", "конституція", "конституция", "宪法", "憲法"})
-_SPANS = {"week": r"\d{4}-W\d\d", "month": r"\d{4}-\d\d", "quarter": r"\d{4}-Q\d", "year": r"\d{4}"}
 _DAY = r"\d{4}-\d\d-\d\d"
 _DAILY_NOTES = 3
 _MOST_EDITED = 8
@@ -30,6 +30,8 @@ _MOST_FOLDERS = 6
 _MINUTE = 60 * dates.SECOND
 _MOST_IN_A_MINUTE = 20
 _LONGEST_OLD_DAY = 300
+_SHORTEST_SUMMARY = 50
+"""So short that an always-on brief has room for all four spans."""
 _TASK_LINE = re.compile(r"^[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]++\[[ /]\][ \t].*", re.M)
 
 
@@ -48,7 +50,16 @@ class BriefNotes:
             for note in self._states
             if (path := self._namings[note].path_at(self._now)) and not screen.hides(note)
         }
+        self._typed = {
+            fact.subject_id
+            for fact in facts.values_of("type")
+            if fold(note_title(fact.object)) == "summary" and fact.subject_id in self._paths
+        }
+        self._spans = {fact.subject_id: fold(fact.object) for fact in facts.values_of("period")}
         self._periods = self._named_periods()
+        self._periods |= summarised_periods(
+            self._paths, self._periods, self._typed, self._spans, view.zone, self._now
+        )
         self._quoted: set[int] = set()
 
     def _named_periods(self) -> dict[int, Period]:
@@ -130,27 +141,19 @@ class BriefNotes:
 
     def summaries(self) -> list[Entry]:
         """The latest of each span, the shortest first, and the latest summary that is named for none."""
-        entries = [entry for span, pattern in _SPANS.items() for entry in self._latest(pattern, 1, span)]
-        typed = {
-            fact.subject_id
-            for fact in self._facts.values_of("type")
-            if fold(note_title(fact.object)) == "summary"
-        }
+        entries = [entry for span, pattern in SPANS.items() for entry in self._latest(pattern, 1, span)]
         latest_first = sorted(
-            typed & self._paths.keys() - self._periods.keys(),
-            key=lambda note: self._states[note].edited_at,
+            self._typed - self._periods.keys(),
+            key=lambda note: (self._states[note].edited_at, self._paths[note]),
             reverse=True,
-        )
-        spans = (
-            {fact.subject_id: fold(fact.object) for fact in self._facts.values_of("period")} if typed else {}
         )
         done = set()
         for note in latest_first:
-            span = _span_in(f"{spans.get(note, '')} {fold(self._paths[note])}")
+            span = span_in(f"{self._spans.get(note, '')} {fold(self._paths[note])}")
             if span not in done and (quoted := self._quote(note)):
                 done.add(span)
                 entries += quoted
-        return entries
+        return [replace(entry, least=_SHORTEST_SUMMARY) for entry in entries]
 
     def dailies(self) -> list[Entry]:
         return self._latest(_DAY, _DAILY_NOTES)
@@ -179,15 +182,3 @@ class BriefNotes:
         largest = sorted(folders.items(), key=lambda folder: (-folder[1], folder[0]))[:_MOST_FOLDERS]
         places = ", ".join(f"{self._screen.line(name)}/ {count:,}" for name, count in largest)
         return counted(len(self._paths), "note") + f" ({places})" * bool(places) if self._paths else ""
-
-
-def _span_in(text: str) -> str | None:
-    """The span that a summary's `period` property or its path speaks of."""
-    return next(
-        (
-            span
-            for span, pattern in _SPANS.items()
-            if span in text or re.search(f"{pattern}(?![-\\d])", text, re.I)
-        ),
-        None,
-    )

@@ -10,7 +10,7 @@ from graphmem.core.names import fold, note_title
 from graphmem.core.results import Fact
 from graphmem.core.search_terms import all_words, telling_words
 from graphmem.core.vocabulary import LINKS_TO
-from graphmem.recall.fact_lines import LONGEST_VALUE, FactLine, space_label, weak_origin
+from graphmem.recall.fact_lines import BOOKKEEPING, LONGEST_VALUE, FactLine, space_label, weak_origin
 from graphmem.recall.fitting import Entry, cut, words_in_common
 from graphmem.recall.markdown import is_heading, links_in, without_properties
 from graphmem.recall.notes import note_text
@@ -52,6 +52,8 @@ def beyond_facts(
 
     def is_wanted(passage: Passage, line: str) -> bool:
         """A field or a task is a fact of its own, so here it would be a repeat or beside the point."""
+        if passage.note_id and line.partition(":")[0].lower() in BOOKKEEPING and ":" in line:
+            return bool(words_in_common(question, line))
         if not (passage.note_id and _FIELD_OR_TASK.match(line)):
             return True
         return (passage.source, line) not in quotes and bool(words_in_common(question, line))

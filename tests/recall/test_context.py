@@ -196,3 +196,40 @@ def test_a_space_sees_itself_and_shared_and_nobody_sees_private_notes(db, clock,
     assert not any(part in own for part in ("walrus", "W/", "waku"))
     assert "space waku]\n> I am a walrus" in everything
     assert not any(part in text for part in ("dingo", "Diary") for text in (own, everything))
+
+
+@pytest.mark.parametrize(
+    ("properties", "older", "latest", "span"),
+    [
+        ("type: summary", "Notes/2024", "Notes/2025", "year"),
+        ("", "Summaries/2024", "Summaries/2025", "year"),
+        ("", "Daily/2024", "Daily/2025/2025", "year"),
+        ("", "A/2024 in review", "A/Year 2025 summary", "year"),
+        ("", "A/Підсумки 2024 року", "A/2025年总结", "year"),
+        ("", "Reviews/Q4 2024", "Reviews/Q1 2025", "quarter"),
+        ("", "Monthly/September 2025", "Monthly/November 2025", "month"),
+        ("type: summary", "A/Week 9 2025", "A/Week 10 2025", "week"),
+    ],
+)
+def test_the_latest_summary_goes_by_its_period_with_no_settings(
+    memory, vault, properties, older, latest, span
+):
+    top = f"---\n{properties}\n---\n" * bool(properties)
+    others = {"Daily/2025-12-30.md": "A day.", "Reviews/1984.md": "A novel.", "Daily/Tax 2025.md": "Paid."}
+    vault({f"{latest}.md": f"{top}The latest.", **others})
+    vault({f"{older}.md": f"{top}An older one, touched since."}, edited="2025-12-01")
+    head, text = section(memory.context(), "Summaries").splitlines()
+    assert head.startswith(f"- [{latest}.md, {span}")
+    assert text == "> The latest."
+
+
+def test_an_always_on_brief_has_room_for_every_span_and_day(memory, vault):
+    long = " Much was shipped and learned." * 40
+    spans = ("2025", "2025-Q4", "2025-12", "2025-W52")
+    notes = {path: text + long * (path.startswith(("SOUL", "Daily"))) for path, text in LIFE.items()}
+    notes = {path: text for path, text in notes.items() if not path.startswith(("2025", "Daily/2025-12-31"))}
+    summaries = {f"Summaries/{name}.md": f"---\ntype: summary\n---\nAbout {name}.{long}" for name in spans}
+    vault(notes | summaries | {"Constitution.md": long})
+    text = memory.context(budget=2200).text
+    wanted = ["Be brief", "Soon", "Day 28", "Taras", "Vika", *(f"About {name}." for name in spans)]
+    assert [words for words in wanted if words not in text] == []

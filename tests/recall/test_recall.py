@@ -253,3 +253,61 @@ def test_the_command_prints_the_text_within_its_budget_or_the_object(cli):
 
 def test_a_store_that_does_not_exist_is_an_error_even_for_small_talk(cli):
     assert cli("recall", "hello").code == cli("context").code == 1
+
+
+def test_a_later_correction_with_few_of_the_words_comes_with_the_answer(memory, jsonl):
+    memory.import_(
+        jsonl(
+            said("The ferry departs at 7 on Saturday."),
+            said("Actually the ferry has moved to 9.", "2025-03-04T10:00:00Z", "c2"),
+            said("The ferry was lovely last summer.", "2025-01-04T10:00:00Z", "c0"),
+            said("Priya just moved to Ghent.", "2025-03-04T10:00:00Z", "c3"),
+        )
+    )
+    assert "moved to 9" in memory.recall("Which Saturday hour does the ferry depart?").text
+    memory.add("Priya", "lives_in", "Utrecht", said_at="2024")
+    assert "Ghent" in memory.recall("Where does Priya live?").text
+
+
+@pytest.mark.parametrize(
+    ("message", "answer"),
+    [
+        (
+            "I'm cooking a big lunch, could you tell me what Priya is allergic to so I can plan a menu?",
+            "nuts",
+        ),
+        ("Guests arrive shortly and the internet keeps dropping. Where is the router?", "closet"),
+        ("Lunch with Priya got booked, menu pending. What is she allergic to?", "nuts"),
+        ("Завтра їдемо кататися великою компанією. Де стоїть велосипед?", "гаражі"),
+        ("明天朋友们要来家里做客吃晚饭，钥匙放在哪里？", "抽屉"),
+        ("Lunch with Bruno got booked, menu pending. What is he allergic to?", None),
+        ("The router in the closet hums all night long these days. What is my blood group?", None),
+    ],
+)
+def test_a_question_is_found_in_a_wordy_message(memory, jsonl, message, answer):
+    texts = ["Priya is allergic to nuts.", "The router is in the closet.", "Велосипед стоїть у гаражі."]
+    memory.import_(jsonl(*(said(text, conversation=text) for text in (*texts, "钥匙放在抽屉里。"))))
+    recalled = memory.recall(message)
+    assert recalled.known == bool(answer)
+    assert (answer or "Nothing known") in recalled.text
+
+
+def test_a_question_in_other_words_still_shows_the_facts_of_whoever_it_names(memory, vault):
+    diary = {f"Day {number}.md": f"Coffee with [[Olena]], cup {number}." for number in range(40)}
+    vault({"Olena.md": f"---\ntype: person\naliases: [Олена]\n---\n{OLENA}", **diary})
+    for question in ("What city is Olena based in?", "Де мешкає Олена?"):
+        assert "Olena lives_in Lisbon" in memory.recall(question).text
+        assert "Lisbon (since" not in memory.recall(question, at="2020").text
+
+
+def test_properties_about_the_file_are_no_passage(memory, vault):
+    vault({"Taras.md": "---\ntype: person\nkey: true\n---\nA vet in Lviv."})
+    assert [hit.text for hit in memory.recall("Tell me about Taras").passages] == ["A vet in Lviv."]
+
+
+def test_another_persons_fact_does_not_come_ahead_of_the_answer(memory, vault):
+    vault({"Olena.md": "My cofounder, who is allergic to peanuts."})
+    memory.add("Nadia", "allergic_to", "shellfish")
+    text = memory.recall("What is Olena allergic to?").text
+    assert "peanuts" in text
+    assert "shellfish" not in text
