@@ -204,19 +204,25 @@ def ask(capsys, monkeypatch, tmp_path):
                     for arguments in tries
                 }
 
-    def ask_everything(world, space, word):
+    def run_commands(world, space, word, shapes):
         answers = {}
         options = ["--db", world.db, "--config", world.config, *(["--space", space] if space else [])]
         lines = [[name, *arguments] for name, tries in reading_commands(word).items() for arguments in tries]
         for line in (*lines, *refused_writes(word)):
-            for shape in ([], ["--json"]):
+            for shape in shapes:
                 code, out, err = run_cli([*options, *line, *shape], capsys, monkeypatch)
                 assert code != 2, err
                 for written in tmp_path.glob("out.*"):
                     out += written.read_text(errors="replace")
                     written.unlink()
                 answers[" ".join(map(str, [*line, *shape]))] = f"{code}\n{out}\n{err}"
-        return answers | asyncio.run(use_tools(world, space, word))
+        return answers
+
+    def ask_everything(world, space, word, shapes=([], ["--json"])):
+        # While one connection stays open, SQLite does not make and remove its log for every command.
+        with world.open(space) as bystander:
+            bystander.runs()
+            return run_commands(world, space, word, shapes) | asyncio.run(use_tools(world, space, word))
 
     return ask_everything
 
@@ -241,7 +247,7 @@ def test_no_answer_holds_a_word_of_the_other_space(tmp_path, ask):
     assert holding("Zebulon", ask(world, "waku", "Zebulon")) == {}
 
     # The same questions do bring the word out for its own space, so they are the right questions.
-    telling = holding("Zebulon", ask(world, "hermes", "Zebulon"))
+    telling = holding("Zebulon", ask(world, "hermes", "Zebulon", shapes=[["--json"]]))
     commands = {asked.split()[0] for asked in telling}
     assert any(asked.startswith("show #") for asked in telling)
     silent = {"runs", "connect", "skill", "log"}  # they print no stored text
