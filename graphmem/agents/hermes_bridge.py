@@ -84,13 +84,15 @@ class Bridge:
             print(json.dumps({"id": request["id"], **reply}), flush=True)
 
     def _prefetch(self, request: dict[str, Any]) -> str:
-        """Nothing at all unless something answers: most messages are no questions to memory."""
+        """Most messages are no questions to memory, so only one that asks gets what is merely related."""
         parts = []
         with suppress(MissingStoreError):
             if request["brief"] and (brief := self._reader.context(budget=_BRIEF_BUDGET)).sections:
                 parts.append(brief.text)
             query, _ = typed_text(str(request["query"]), in_group=False)
-            if query and (recalled := self._reader.recall(query[:_LONGEST_QUERY])).known:
+            recalled = self._reader.recall(query[:_LONGEST_QUERY])
+            asks = query.rstrip().endswith(("?", "？"))
+            if recalled.known or (asks and (recalled.facts or recalled.passages)):
                 parts.append(recalled.text)
         return "\n".join(parts)
 

@@ -16,7 +16,7 @@ def _print_within(text: str, budget: int) -> None:
     click.echo(text, nl=0 < len(text) < budget)
 
 
-@command()
+@command(ignore_unknown_options=True, help_option_names=["--help"])  # so that "-5 hours" can be the text
 @click.argument("text")
 @click.option(
     "--budget",

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from graphmem.core.dates import Period, moment, to_instant
+from graphmem.core.dates import Period, to_instant
 from graphmem.core.names import fold
 from graphmem.core.results import Fact, Hit
 from graphmem.core.search_terms import indexed
@@ -87,15 +87,14 @@ def _without_strangers(question: str, hits: Sequence[Hit]) -> Sequence[Hit]:
 def _possible_updates(answer: Hit, hits: Sequence[Hit]) -> list[Hit]:
     """The best of what was said after the answer. "It has moved to 9" has few of the question's words."""
     said = max(each.said_at for each in answer.fact.sources) if answer.fact else answer.said_at
-    later = (
-        hit
-        for hit in hits
-        if hit.conversation is not None
-        and said
-        and hit.said_at
-        and hit.said_at > said
-        and hit.score >= answer.score * _SHARE_OF_UPDATE
-    )
+
+    def is_later(hit: Hit) -> bool:
+        """Messages that came with no time all have that of their import."""
+        if not (said and hit.said_at and hit.conversation is not None):
+            return False
+        return hit.said_at > said or (hit.said_at == said and not answer.fact and hit.id > answer.id)
+
+    later = (hit for hit in hits if is_later(hit) and hit.score >= answer.score * _SHARE_OF_UPDATE)
     return list(islice(later, _MOST_UPDATES))
 
 
@@ -119,13 +118,17 @@ def related(
     if first and first.object_id:
         names.update(indexed(name).lower().strip() for name in (first.subject, first.object))
     near = [hit for hit in hits if (is_about_them(hit) if names else hit.coverage >= NEAR)]
+    passages = [hit for hit in near if not hit.fact][:_MOST_RELATED]
+    if passages and not names:
+        passages += [hit for hit in _possible_updates(passages[-1], hits) if hit not in passages]
     facts = [hit.fact for hit in near if hit.fact][:_MOST_RELATED]
-    if named := [
-        member for term in terms for each in term.entities for member in view.names.merged.members(each)
-    ]:
-        day = at or moment(view.now)
-        own = facts_by_id(view, newest_facts(view, FactFilter(subjects=named), _MOST_OF_NAMED, UNSTATED))
-        facts += [fact for fact in own if to_instant(fact.valid_from) <= day.last]
-    return list({fact.id: fact for fact in facts}.values()), [hit for hit in near if not hit.fact][
-        :_MOST_RELATED
-    ]
+    facts += _latest_facts(view, {entity for term in terms for entity in term.entities}, at)
+    return list({fact.id: fact for fact in facts}.values()), passages
+
+
+def _latest_facts(view: View, entities: set[int], at: Period | None) -> list[Fact]:
+    if not entities:
+        return []
+    subjects = [member for entity in entities for member in view.names.merged.members(entity)]
+    facts = facts_by_id(view, newest_facts(view, FactFilter(subjects=subjects), _MOST_OF_NAMED, UNSTATED))
+    return [fact for fact in facts if not at or to_instant(fact.valid_from) <= at.last]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from graphmem.core.dates import Period, to_instant
 from graphmem.core.names import fold
 from graphmem.core.results import Fact
-from graphmem.core.vocabulary import COMPLETED_TASK, LINK_RELATIONS, OPEN_TASK, RANK, SHARED
+from graphmem.core.vocabulary import COMPLETED_TASK, DONE_TASK, LINK_RELATIONS, OPEN_TASK, RANK, SHARED
 from graphmem.recall.fitting import Entry, cut
 from graphmem.recall.screen import Screen
 from graphmem.store.briefing import newest_facts
@@ -19,7 +19,7 @@ _BOOKKEEPING = """
 """
 BOOKKEEPING = frozenset(_BOOKKEEPING.split())
 """Properties that are about the file, not about what it describes."""
-UNSTATED = LINK_RELATIONS | BOOKKEEPING | {OPEN_TASK, COMPLETED_TASK}
+UNSTATED = LINK_RELATIONS | BOOKKEEPING | {OPEN_TASK, COMPLETED_TASK, DONE_TASK}
 """The relations that say nothing about their subject."""
 
 LONGEST_VALUE = 200

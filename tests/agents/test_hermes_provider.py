@@ -79,6 +79,13 @@ def test_a_turn_comes_back_in_a_later_session(start, memory, folder):
     assert later.prefetch("What is the capital of Peru?") == ""
 
 
+def test_only_a_question_gets_what_is_merely_related(start, vault):
+    provider = start()
+    provider.system_prompt_block()
+    assert "lives_in Lisbon" in provider.prefetch("Which city is Olena based in?")
+    assert provider.prefetch("Draft a limerick for Olena's graduation.") == ""
+
+
 def test_the_brief_is_given_once_at_the_start_and_once_after_a_compaction(start, vault):
     provider = start()
     assert "Ship the maps" in provider.system_prompt_block()

@@ -255,6 +255,22 @@ def test_a_store_that_does_not_exist_is_an_error_even_for_small_talk(cli):
     assert cli("recall", "hello").code == cli("context").code == 1
 
 
+@pytest.mark.parametrize("text", ["-5 hours", "- [ ] hours", "--- hours"])
+def test_the_command_takes_a_text_that_starts_with_a_dash(cli, text):
+    cli("log", "--user", "Lima is 5 hours behind.")
+    assert "Lima" in cli("recall", text, "--json").json["text"]
+
+
+def test_a_correction_is_later_by_its_place_where_messages_have_no_time(memory, jsonl):
+    texts = [
+        "The ferry departs at 7 on Saturday.",
+        *(f"Note {n}." for n in range(5)),
+        "The ferry moved to 9.",
+    ]
+    memory.import_(jsonl(*({"conversation": text, "role": "user", "content": text} for text in texts)))
+    assert "moved to 9" in memory.recall("When does the Saturday ferry depart?").text
+
+
 def test_a_later_correction_with_few_of_the_words_comes_with_the_answer(memory, jsonl):
     memory.import_(
         jsonl(
@@ -311,3 +327,10 @@ def test_another_persons_fact_does_not_come_ahead_of_the_answer(memory, vault):
     text = memory.recall("What is Olena allergic to?").text
     assert "peanuts" in text
     assert "shellfish" not in text
+
+
+def test_a_message_that_is_only_related_also_comes_with_its_correction(memory, jsonl):
+    memory.import_(jsonl(said("The ferry is at 7."), said("Sorry, make that 9.", "2025-03-01T10:01:00Z")))
+    recalled = memory.recall("ferry departure hour")
+    assert not recalled.known
+    assert "make that 9" in recalled.text
