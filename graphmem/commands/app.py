@@ -1,5 +1,7 @@
 """The `graphmem` group, and what all its commands share: options, JSON output and error handling."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -105,6 +107,9 @@ def _as_text(argument: str) -> str:
 
 
 def main() -> None:
+    # Loading libraries and importing make many objects and few cycles, so look for cycles rarely.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")

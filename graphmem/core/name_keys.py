@@ -18,6 +18,7 @@ def spellings(word: str) -> tuple[str, ...]:
     return tuple(sorted({spelling for form in forms for spelling in romanizations(form)}))
 
 
+@lru_cache(maxsize=16)  # a note's title and its path come one after the other
 def keys_of_name(name: str) -> str:
     if name.isascii():  # the common case of a bulk import
         return f"{name} {''.join(name.split())}" if 0 < name.count(" ") < _LONGEST_RUN else name

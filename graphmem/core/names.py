@@ -15,6 +15,7 @@ def tidy(text: str) -> str:
     return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
 
 
+@lru_cache(maxsize=16_384)
 def fold(text: str) -> str:
     """The key under which spellings of one name are equal.
 
@@ -41,6 +42,7 @@ def _is_picture(char: str) -> bool:
     return unicodedata.category(char) == "So"
 
 
+@lru_cache(maxsize=4096)
 def note_title(path: str) -> str:
     """The name of the file at a vault path. Only Markdown drops its extension."""
     name = path.rpartition("/")[2]

@@ -15,7 +15,8 @@ import Stemmer
 from graphmem.core.common_words import CHINESE_STOP_WORDS, STOP_WORDS
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_CJK_RUN = re.compile(f"[{_CJK}]+")
+_CJK_RUN = re.compile(f"([{_CJK}][{_CJK}]*)")
+_WIDE_PUNCTUATION = [(mark, unicodedata.normalize("NFKC", mark)) for mark in "，：；！？（）…\xa0"]
 _CJK_STOP_WORD = re.compile("|".join(sorted(CHINESE_STOP_WORDS, key=len, reverse=True)))
 # The first letter stands alone so that `re` can skip ahead to it, which matters in a large import.
 _CYRILLIC_WORD = re.compile("[\u0400-\u0491][\u0400-\u0491]*(?:['’ʼ][\u0400-\u0491]+)*")
@@ -56,6 +57,9 @@ def stem(word: str) -> str:
 
 
 def normalized(text: str) -> str:
+    # With these gone most Chinese text is already in NFKC, which is far quicker to confirm than to make.
+    for wide, plain in _WIDE_PUNCTUATION:
+        text = text.replace(wide, plain)
     text = unicodedata.normalize("NFKC", text)
     return _STRESS.sub("", text) if "\u0301" in text else text
 
@@ -64,7 +68,9 @@ def indexed(text: str) -> str:
     if text.isascii():
         return text
     text = _CYRILLIC_WORD.sub(lambda word: stem(word[0]), normalized(text))
-    return _CJK_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
+    parts = _CJK_RUN.split(text)
+    parts[1::2] = map(" ".join, parts[1::2])
+    return " ".join(parts)
 
 
 def is_unspaced(word: str) -> bool:

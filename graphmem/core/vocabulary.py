@@ -22,6 +22,8 @@ LINK_RELATIONS = frozenset({LINKS_TO, EMBEDS, TAGGED})
 
 OPEN_TASK = "open_task"
 COMPLETED_TASK = "completed_task"
+DONE_TASK = "done_task"
+"""A tick with no date says that the task is done, not when it was, so it is a state and no event."""
 
 # A relation is `one` only where a second value nearly always replaces the first.
 _EVERYDAY: dict[Kind, str] = {

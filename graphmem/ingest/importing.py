@@ -116,7 +116,7 @@ class Importer:
 def _rare_cycle_collection() -> Iterator[None]:
     """An import makes many small objects and few cycles, so looking for cycles mostly costs time."""
     usual = gc.get_threshold()
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     try:
         yield
     finally:

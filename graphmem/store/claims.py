@@ -18,13 +18,14 @@ from graphmem.store.view import View
 
 _TIMING = "c.is_end, c.start_at, c.start_close, c.start_label, c.to_at, c.to_close, c.to_label, c.still"
 
-_OF_KEY = f"""
+_OF_SUBJECT = f"""
     SELECT c.id, c.object_id, c.object_text, c.origin, c.said_at, c.said_label, {in_force("c")},
            c.recorded_at, c.source_id, c.note_id, c.place, c.passage_id, {_TIMING},
-           d.kind, d.at, d.at_label, d.until, d.recorded_at
+           d.kind, d.at, d.at_label, d.until, d.recorded_at, c.relation
     FROM claim c LEFT JOIN decision d ON d.claim_id = c.id AND {in_force("d")}
-    WHERE c.subject_id = :subject AND c.relation = :relation AND c.space = :in_space
+    WHERE c.subject_id = :subject AND c.space = :in_space
 """
+_OF_KEY = f"{_OF_SUBJECT} AND c.relation = :relation"
 
 
 def _timing(is_end: int, *columns: Any) -> Timing:
@@ -38,13 +39,29 @@ def _timing(is_end: int, *columns: Any) -> Timing:
 
 def live_claims(view: View, space: str, subject: int, relation: str) -> list[Claim]:
     """The claims that count for one timeline, with merged entities and relations as one."""
-    entities = view.rules.entities(space)
     rows = [
         row
-        for member in entities.members(subject)
+        for member in view.rules.entities(space).members(subject)
         for synonym in view.rules.relations.members(relation)
         for row in view.query(_OF_KEY, subject=member, relation=synonym, in_space=space)
     ]
+    return _live(view, space, relation, rows)
+
+
+def live_claims_by_relation(view: View, space: str, subject: int) -> dict[str, list[Claim]]:
+    """The same for every timeline of a subject, in one query."""
+    rows_of: dict[str, list[Any]] = {}
+    root = view.rules.relations.root
+    for member in view.rules.entities(space).members(subject):
+        for row in view.query(_OF_SUBJECT, subject=member, in_space=space):
+            rows_of.setdefault(root(row[-1]), []).append(row)
+    return {relation: _live(view, space, relation, rows) for relation, rows in rows_of.items()}
+
+
+def _live(view: View, space: str, relation: str, rows: list[Any]) -> list[Claim]:
+    entities = view.rules.entities(space)
+    if len(rows) == 1 and rows[0][6] and rows[0][20] is None:  # in force, and nothing decided about it
+        return [_claim(rows[0], entities)]
     claims: dict[int, Claim] = {}
     dead: set[int] = set()
     retracted = []
@@ -146,7 +163,10 @@ def said_by_passage(view: View, passage: int) -> list[StoredClaim]:
     return _stored(view, f"c.passage_id = :passage AND {_STILL_SAID}", passage=passage)
 
 
-_HAS_DIGEST = f"SELECT 1 FROM claim c WHERE digest = :digest AND +space = :in_space AND {in_force('c')}"
+_HAS_DIGEST = f"""
+    SELECT 1 FROM claim c WHERE digest = :digest AND note_id IS NULL AND +space = :in_space
+    AND {in_force("c")}
+"""
 
 
 def has_digest(view: View, space: str, digest: int) -> bool:

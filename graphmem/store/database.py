@@ -17,6 +17,7 @@ from sqlalchemy.pool import StaticPool
 from sqlmodel import Session, create_engine
 
 from graphmem.core.errors import StoreError
+from graphmem.store.bulk import WaitingRows
 from graphmem.store.tables import Table
 
 BUSY_SECONDS = 600
@@ -39,6 +40,7 @@ class Database:
             self._sqlite = sqlite3.connect(
                 target, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
             )
+            self._waiting = WaitingRows(self._sqlite)
             self._engine = create_engine("sqlite://", creator=lambda: self._sqlite, poolclass=StaticPool)
             self.connection = self._engine.connect()
 
@@ -90,31 +92,38 @@ class Database:
                     self._sqlite.execute("BEGIN")
                 yield
                 if keep:
+                    self._waiting.write()
                     self._sqlite.commit()
             finally:
+                self._waiting.forget()
                 self._sqlite.rollback()
 
     def session(self) -> Session:
         """A SQLModel session inside the current transaction. Flush it; never commit it."""
+        self._waiting.write()
         if not self.connection.in_transaction():
             self.connection.begin()  # or the session would end our transaction as it closes
         return Session(self.connection, join_transaction_mode="rollback_only")
 
     def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
+        self._waiting.write(needed_by=sql)
         return self._sqlite.execute(sql, parameters)
 
     def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
+        self._waiting.write(needed_by=sql)
         self._sqlite.executemany(sql, rows)
 
     def scalar(self, sql: str, parameters: Parameters = ()) -> Any:
-        row = self._sqlite.execute(sql, parameters).fetchone()
+        row = self.execute(sql, parameters).fetchone()
         return row[0] if row else None
 
     def insert(self, table: type[Table], **values: Any) -> int:
         """Add a row and return its id. This is for rows that come in bulk, where a session is too slow."""
-        cursor = self._sqlite.execute(_insert_statement(table, tuple(values)), tuple(values.values()))
-        assert cursor.lastrowid is not None
-        return cursor.lastrowid
+        return self.insert_row(table, {name: value for name, value in values.items() if value is not None})
+
+    def insert_row(self, table: type[Table], values: dict[str, Any]) -> int:
+        """The same for the most numerous rows. Nulls and booleans bind slowly, so give neither."""
+        return self._waiting.add(_name_of(table), values)
 
     def copy_to(self, path: Path) -> None:
         """Write a consistent copy, readable by its owner only."""
@@ -164,7 +173,5 @@ def as_list(values: Iterable[object]) -> str:
 
 
 @cache
-def _insert_statement(table: type[Table], columns: tuple[str, ...]) -> str:
-    declared = Table.metadata.tables[table.__name__.lower()]
-    names = ", ".join(f'"{declared.c[column].name}"' for column in columns)
-    return f'INSERT INTO "{declared.name}" ({names}) VALUES ({", ".join("?" * len(columns))})'
+def _name_of(table: type[Table]) -> str:
+    return str(table.__tablename__)

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
 from graphmem.core.claims import Conflict as Loss
 from graphmem.core.claims import ObjectKey, Spell
 from graphmem.core.dates import FOREVER, Instant
 from graphmem.core.timeline import derive
 from graphmem.core.vocabulary import SHARED
-from graphmem.store.claims import live_claims
+from graphmem.store.claims import live_claims, live_claims_by_relation
 from graphmem.store.database import as_list
 from graphmem.store.rules import Rules
 from graphmem.store.tables import Conflict, Fact, Support
@@ -54,10 +57,13 @@ class Deriver:
             if root != key:  # what it had before it was merged must go
                 self._store(key, [], [], is_new=False)
             rooted.add(root)
-        for key in sorted(rooted):
-            kind = rules.kind(key[2], space=key[0])
-            spells, conflicts = derive(live_claims(self._view, *key), kind, rules.trusted)
-            self._store(key, spells, conflicts, is_new=key[1] >= first_new_entity)
+        kind_of, trusted = cache(rules.kind), rules.trusted
+        for (space, subject), own_keys in groupby(sorted(rooted), itemgetter(0, 1)):
+            is_new = subject >= first_new_entity
+            loaded = live_claims_by_relation(self._view, space, subject) if is_new else {}
+            for key in own_keys:
+                claims = loaded.get(key[2], []) if is_new else live_claims(self._view, *key)
+                self._store(key, *derive(claims, kind_of(key[2], space), trusted), is_new)
 
     def _store(self, key: Key, spells: list[Spell], conflicts: list[Loss], is_new: bool) -> None:
         old = {} if is_new else self._stored(key)
@@ -72,7 +78,10 @@ class Deriver:
         for fact, roles in old.values():
             self._replace("fact", [fact])
             self._replace("support", roles.values())
-        self._count(fresh, {shape: fact for shape, (fact, _) in old.items()})
+        if old:
+            self._count(fresh, {shape: fact for shape, (fact, _) in old.items()})
+        else:
+            self.changes.added += fresh.values()
 
         if not is_new:
             self._database.execute(f"DELETE FROM conflict WHERE {_OF_KEY}", key)
@@ -96,19 +105,16 @@ class Deriver:
         return facts
 
     def _insert(self, key: Key, spell: Spell) -> int:
-        is_value = isinstance(spell.object, str)
-        return self._database.insert(
-            Fact,
-            space=key[0],
-            subject_id=key[1],
-            relation=key[2],
-            object_id=None if is_value else spell.object,
-            value=spell.name if is_value else None,
-            value_key=spell.object if is_value else None,
-            valid_from=spell.start.at,
-            valid_to=spell.stop.at if spell.stop else None,
-            recorded_at=self._stamp,
-        )
+        space, subject, relation = key
+        row = {"space": space, "subject_id": subject, "relation": relation, "recorded_at": self._stamp}
+        if isinstance(spell.object, str):
+            row["value"], row["value_key"] = spell.name, spell.object
+        else:
+            row["object_id"] = spell.object
+        row["valid_from"] = spell.start.at
+        if spell.stop:
+            row["valid_to"] = spell.stop.at
+        return self._database.insert_row(Fact, row)
 
     def _support(self, fact: int, spell: Spell, stored: dict[_Role, int]) -> None:
         start, stop = spell.start, spell.stop
@@ -118,15 +124,17 @@ class Deriver:
             starts = start.mark if claim == start.claim else None
             stops = stop.mark if stop and claim == stop.claim else None
             if stored.pop((claim, holds, starts, stops), None) is None:
-                self._database.insert(
-                    Support,
-                    fact_id=fact,
-                    claim_id=claim,
-                    holds=holds,
-                    starts=starts,
-                    stops=stops,
-                    recorded_at=self._stamp,
-                )
+                row: dict[str, object] = {
+                    "fact_id": fact,
+                    "claim_id": claim,
+                    "holds": int(holds),
+                    "recorded_at": self._stamp,
+                }
+                if starts:
+                    row["starts"] = starts
+                if stops:
+                    row["stops"] = stops
+                self._database.insert_row(Support, row)
         if stored:
             self._replace("support", stored.values())
 

@@ -3,8 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from graphmem.core.dates import Instant, Period
 from graphmem.core.names import fold, note_title, tidy
@@ -28,8 +27,7 @@ dismiss   its conflict has been seen
 PairDecision = Literal["merge", "distinct", "propose"]
 
 
-@dataclass(frozen=True, slots=True)
-class Provenance:
+class Provenance(NamedTuple):
     """Who said a claim, when and where."""
 
     space: str
@@ -43,6 +41,9 @@ class Provenance:
     digest: int | None = None
     model: str | None = None
     prompt_version: int | None = None
+
+
+_OPTIONAL = ("object_id", "said_label", "quote", *Provenance._fields[3:])
 
 
 class Ledger:
@@ -64,6 +65,10 @@ class Ledger:
             table: self._database.scalar(f"SELECT coalesce(max(id), 0) FROM {table}")
             for table in ("entity", "passage", "claim", "name")
         }
+
+    def is_new(self, entity: int) -> bool:
+        """Whether this transaction made it."""
+        return bool(entity > self._last_ids["entity"])
 
     def _append(self, table: type[tables.LedgerRow], **values: Any) -> int:
         return self._database.insert(table, run_id=self.run, recorded_at=self._stamp, **values)
@@ -97,7 +102,7 @@ class Ledger:
         return self.new_entity(name, space)
 
     def new_entity(self, title: str, space: str) -> int:
-        entity = self._database.insert(tables.Entity, id=None)
+        entity = self._database.insert(tables.Entity)
         self.name(entity, "title", tidy(title), space)
         return entity
 
@@ -157,40 +162,29 @@ class Ledger:
         subject = subject or self.entity(statement.subject, by.space)
         if not statement.is_value:
             target = target or self.entity(statement.object, by.space)
-        start, to, ended, still = statement.timing
-        start_at, start_close, start_label = start or ended or (None, None, None)
-        to_at, to_close, to_label = to or (None, None, None)
         self._keys.add((by.space, subject, statement.relation))
         self.claims_added[by.space] += 1
-        return self._append(
-            tables.Claim,
-            space=by.space,
-            subject_id=subject,
-            subject_text=statement.subject,
-            relation=statement.relation,
-            object_id=target,
-            object_text=statement.object,
-            origin=by.origin,
-            said_at=by.said.start,
-            said_label=by.said.label,
-            is_end=ended is not None,
-            start_at=start_at,
-            start_close=start_close,
-            start_label=start_label,
-            to_at=to_at,
-            to_close=to_close,
-            to_label=to_label,
-            still=still,
-            source_id=by.source_id,
-            note_id=by.note_id,
-            passage_id=by.passage_id,
-            place=by.place,
-            line=by.line,
-            quote=statement.quote,
-            digest=by.digest,
-            model=by.model,
-            prompt_version=by.prompt_version,
-        )
+        start, to, ended, still = statement.timing
+        row = {
+            "run_id": self.run,
+            "recorded_at": self._stamp,
+            "space": by.space,
+            "subject_id": subject,
+            "subject_text": statement.subject,
+            "relation": statement.relation,
+            "object_text": statement.object,
+            "origin": by.origin,
+            "said_at": by.said.start,
+            "is_end": int(ended is not None),
+            "still": int(still),
+        }
+        optional = (target, by.said.label, statement.quote, *by[3:])
+        row |= {name: value for name, value in zip(_OPTIONAL, optional, strict=True) if value is not None}
+        if begins := start or ended:
+            row["start_at"], row["start_close"], row["start_label"] = begins
+        if to:
+            row["to_at"], row["to_close"], row["to_label"] = to
+        return self._database.insert_row(tables.Claim, row)
 
     def decide_claim(
         self, kind: ClaimDecision, claim: int, at: Period | None = None, until: Instant | None = None

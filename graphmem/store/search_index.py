@@ -23,9 +23,11 @@ _PASSAGES = """
     FROM passage p WHERE p.id > ?
 """
 # Links and tags are found through their passages; as facts they would bury the stated ones.
+# The quote of a property or a field is the statement over again.
 _CLAIMS = """
-    SELECT id, subject_text || ' ' || relation || ' ' || object_text, coalesce(quote, '') FROM claim
-    WHERE id > ? AND NOT is_end AND relation NOT IN (SELECT value FROM json_each(?))
+    SELECT id, subject_text || ' ' || relation || ' ' || object_text,
+           iif(quote IS NULL OR (note_id IS NOT NULL AND model IS NULL), '', quote)
+    FROM claim WHERE id > ? AND NOT is_end AND relation NOT IN (SELECT value FROM json_each(?))
 """
 _NAMES = "SELECT id, kind, text FROM name WHERE id > ? AND kind IN ('title', 'path', 'alias')"
 

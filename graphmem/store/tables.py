@@ -139,7 +139,7 @@ class Claim(LedgerRow, table=True):
         _index_where_set("claim", "object_id"),
         _index_where_set("claim", "note_id"),
         _index_where_set("claim", "passage_id"),
-        _index_where_set("claim", "digest"),
+        Index("ix_claim_digest", "digest", sqlite_where=text("digest IS NOT NULL AND note_id IS NULL")),
         _IDS_NEVER_REUSED,
     )
 

@@ -350,7 +350,9 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
-    op.create_index("ix_claim_digest", "claim", ["digest"], sqlite_where=sa.text("digest IS NOT NULL"))
+    op.create_index(
+        "ix_claim_digest", "claim", ["digest"], sqlite_where=sa.text("digest IS NOT NULL AND note_id IS NULL")
+    )
     op.create_index("ix_claim_key", "claim", ["subject_id", "relation"])
     op.create_index("ix_claim_note_id", "claim", ["note_id"], sqlite_where=sa.text("note_id IS NOT NULL"))
     op.create_index(

@@ -13,7 +13,7 @@ from graphmem.core.vocabulary import Kind
 def derive(claims: Iterable[Claim], kind: Kind, trusted: Collection[str]) -> Timeline:
     """The facts that the live claims of one space, subject and relation give, in any order."""
     holds, ends = take_apart(claims, kind, trusted)
-    if kind == "one":
+    if kind == "one" or len(holds) + len(ends) == 1:
         return _derive_together(holds, ends, exclusive=True)
     timeline = Timeline([], [])
     ends_of: dict[ObjectKey, list[End]] = by_object(ends)

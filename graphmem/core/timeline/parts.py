@@ -96,7 +96,8 @@ def take_apart(claims: Iterable[Claim], kind: Kind, trusted: Collection[str]) ->
             holds.append(hold)
             if still and not to and begins.at < said < lapse:
                 holds.append(replace(hold, start=sighted, is_echo=True))
-    holds.sort(key=_precedence)
+    if len(holds) > 1:
+        holds.sort(key=_precedence)
     ends.sort(key=lambda end: (end.period.start, end.period.end, end.said, end.lapse, RANK[end.claim.origin]))
     return holds, ends
 

@@ -5,6 +5,7 @@ from graphmem.core.names import fold, note_title
 from graphmem.core.placement import Placement, Placer
 from graphmem.ingest.vault.state import State, Tracked
 from graphmem.sources.vault.links import LinkResolver, link_key, unresolved_name
+from graphmem.store.facts import FactFilter, has_facts
 from graphmem.store.ledger import Ledger
 from graphmem.store.naming import Naming, namings_of, namings_under
 from graphmem.store.scope import Scope
@@ -22,18 +23,22 @@ class Unclaimed:
         self._source = source
         self._namings: dict[int, Naming] = {}
         self._under: dict[str, set[int]] = {}
+        self._has_seen_all = ledger.is_new(1)
+        """The store had no entity before this import, so there is nothing to look up."""
 
     def named(self, *names: str) -> list[Naming]:
         """Those that have ever had one of these folded names, the last to be deleted first."""
         found: set[int] = set()
         for name in names:
-            if name not in self._under:
+            if name not in self._under and not self._has_seen_all:
                 self._under[name] = set()
                 for naming in namings_under(self._database, Scope(), name):
                     if not naming.absorbed and (naming.path is None or naming.source_id != self._source):
                         self._namings[naming.id] = naming
                         self._under[name].add(naming.id)
-            found |= self._under[name]
+            found.update(self._under.get(name, ()))
+        if not found:
+            return []
         namings = [self._namings[entity] for entity in found if entity in self._namings]
         return sorted(
             namings, key=lambda each: (-each.deletions[-1][0] if each.deletions else FOREVER, each.id)
@@ -41,7 +46,8 @@ class Unclaimed:
 
     def add(self, entity: int) -> None:
         naming = self._namings[entity] = namings_of(self._database, Scope(), [entity])[entity]
-        self._under.get(fold(naming.title), set()).add(entity)
+        if self._has_seen_all or fold(naming.title) in self._under:
+            self._under.setdefault(fold(naming.title), set()).add(entity)
 
     def take(self, entity: int) -> None:
         self._namings.pop(entity, None)
@@ -92,6 +98,12 @@ class Identities:
             self._ledger.name(tracked.entity, "unalias", alias, tracked.space, self._source)
         for alias in sorted(aliases - set(tracked.aliases)):
             self._ledger.name(tracked.entity, "alias", alias, tracked.space, self._source)
+            # Facts may already be filed under that name. A link to it is left alone, as in Obsidian.
+            for naming in self._unclaimed.named(fold(alias)):
+                is_namesake = not naming.was_file and fold(naming.title) == fold(alias)
+                view = self._ledger.view.within(tracked.space)
+                if is_namesake and has_facts(view, FactFilter(subjects=[naming.id])):
+                    self._ledger.decide_pair("propose", naming.id, tracked.entity, tracked.space)
         tracked.aliases = sorted(aliases)
 
     def record_deletion(self, path: str, tracked: Tracked, at: Instant) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from graphmem.core.dates import Instant, Period, moment
 from graphmem.core.names import digest, fold, note_title, tidy
 from graphmem.core.placement import Placement, Placer
-from graphmem.core.statements import Statement, Timing
+from graphmem.core.statements import UNDATED, Statement, Timing
 from graphmem.ingest.vault.corrections import Corrections
 from graphmem.ingest.vault.identity import Identities
 from graphmem.ingest.vault.state import Tracked
@@ -50,7 +50,9 @@ class NoteSync:
         self._standing: dict[int, Standing] = {}
 
     def standing(self, entity: int) -> Standing:
-        if entity not in self._standing:
+        if entity not in self._standing and self._ledger.is_new(entity):
+            self._standing[entity] = Standing()
+        elif entity not in self._standing:
             view = self._ledger.view
             self._standing[entity] = Standing(
                 said_by_note(view, self._source, entity), passages_of_note(view, self._source, entity)
@@ -58,7 +60,8 @@ class NoteSync:
         return self._standing[entity]
 
     def forget(self, entity: int) -> None:
-        self._standing.pop(entity, None)
+        """For a note whose claims and passages have all been withdrawn."""
+        self._standing[entity] = Standing()
 
     def text_of(self, tracked: Tracked) -> str:
         """The note as it was last read, put together from its passages."""
@@ -181,7 +184,7 @@ class NoteSync:
         corrections = Corrections(gone, root)
         for (line, fingerprint, target), key in zip(wanted, keys, strict=True):
             if key not in present:
-                said = corrections.offer(line, key[1]) or edit.said
+                said = (corrections.offer(line, key[1]) if gone else None) or edit.said
                 by = self._provenance(
                     edit,
                     places[line.section],
@@ -230,4 +233,4 @@ class NoteSync:
 @lru_cache(maxsize=65_536)
 def _digest(relation: str, value: str | None, timing: Timing, placed: tuple[str, str]) -> int:
     """What a line says, apart from the entity that it links to and the words around it."""
-    return digest(relation, value and fold(value), timing.written, *placed)
+    return digest(relation, value and fold(value), "" if timing == UNDATED else timing.written, *placed)

@@ -8,13 +8,10 @@ from graphmem.core import dates
 from graphmem.core.dates import Period
 from graphmem.core.names import relation_name, tidy
 from graphmem.core.statements import UNDATED, Timing
-from graphmem.core.vocabulary import COMPLETED_TASK, OPEN_TASK
+from graphmem.core.vocabulary import COMPLETED_TASK, DONE_TASK, OPEN_TASK
 from graphmem.sources.vault.fields import Field, without_comments
 from graphmem.sources.vault.spans import COMMENT, has_placeholder, read_spans
 from graphmem.sources.vault.written_dates import date_in
-
-DONE_TASK = "done_task"
-"""A tick with no date says that the task is done, not when it was, so it is a state and no event."""
 
 TASK_BOX = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)+\[(?P<status>[^\d\n\[\]\x00-\x02])\][ \t\xa0]")
 

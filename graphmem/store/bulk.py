@@ -1,0 +1,77 @@
+"""New rows, held back and written many to a statement. A statement for each row costs three times as much."""
+
+import re
+import sqlite3
+from collections import defaultdict
+from functools import cache, lru_cache
+from typing import Any
+
+from graphmem.store.tables import Table
+
+_ROWS_PER_STATEMENT = (200, 10, 1)
+_MOST_WAITING = 10_000
+_TABLES = Table.metadata.sorted_tables
+
+
+class WaitingRows:
+    """Each row gets its id at once, which is safe because its transaction holds the write lock."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._last_ids: dict[str, int] = {}
+        self._rows: dict[str, dict[tuple[str, ...], list[Any]]] = defaultdict(lambda: defaultdict(list))
+        """Their values end to end, by table and by the columns that they fill."""
+        self._count = 0
+
+    def add(self, table: str, values: dict[str, Any]) -> int:
+        row = self._last_ids[table] = (self._last_ids.get(table) or self._last_id(table)) + 1
+        values["id"] = row
+        self._rows[table][tuple(values)].extend(values.values())
+        self._count += 1
+        if self._count > _MOST_WAITING:
+            self.write()
+        return row
+
+    def _last_id(self, table: str) -> int:
+        ever = f"SELECT seq FROM sqlite_sequence WHERE name = '{table}'"
+        last = f'SELECT max(coalesce(({ever}), 0), coalesce((SELECT max(id) FROM "{table}"), 0))'
+        return int(self._connection.execute(last).fetchone()[0])
+
+    def write(self, needed_by: str | None = None) -> None:
+        """Write them all, or only those that an SQL statement could notice."""
+        if not self._rows:
+            return
+        for table in _tables_behind(needed_by):
+            for columns, values in self._rows.pop(table, {}).items():
+                rows, done = len(values) // len(columns), 0
+                self._count -= rows
+                for size in _ROWS_PER_STATEMENT:
+                    for _ in range(rows // size):
+                        part = values[done : (done := done + size * len(columns))]
+                        self._connection.execute(_insert(table, columns, size), part)
+                    rows %= size
+
+    def forget(self) -> None:
+        """For the end of a transaction, after which another writer may take the next ids."""
+        self._last_ids.clear()
+        self._rows.clear()
+        self._count = 0
+
+
+@lru_cache(maxsize=1024)
+def _tables_behind(sql: str | None) -> list[str]:
+    """The tables that a statement names and those that they refer to, in an order that foreign keys allow."""
+    names = {table.name for table in _TABLES} if sql is None else set(re.findall(r"\w+", sql.lower()))
+    for table in reversed(_TABLES):
+        if table.name in names:
+            names.update(key.column.table.name for key in table.foreign_keys)
+    return [table.name for table in _TABLES if table.name in names]
+
+
+@cache
+def _insert(table: str, columns: tuple[str, ...], rows: int) -> str:
+    declared = Table.metadata.tables[table].columns
+    names = ", ".join(f'"{declared[column].name}"' for column in columns)
+    row = f"({', '.join('?' * len(columns))})"
+    # Unlike the default, FAIL needs no journal to take half a statement back; we roll everything back anyway.
+    return f'INSERT OR FAIL INTO "{table}" ({names}) VALUES {", ".join([row] * rows)}'
