@@ -157,7 +157,7 @@ def path(call: Call, start: str, end: str, at: str | None) -> None:
     call.answer(call.memory.path(start, end, at=at), show)
 
 
-@command()
+@command(ignore_unknown_options=True, help_option_names=["--help"])  # a query may begin with a dash
 @click.argument("text")
 @click.option(
     "--limit", type=click.IntRange(min=1), default=10, metavar="N", help="The most hits. Default: 10."

@@ -49,9 +49,11 @@ TALK_WORDS = _set(
     обсуждали обсудили разговаривали говорил говорила сказал сказала случилось произошло делал делала делали
     писал напомни расскажи помнишь
     讨论 聊 聊了 说 说了 谈 谈了 发生 做 做了 记得 提到 告诉
+    now currently current still nowadays presently latest recently originally previously earlier formerly
+    always usually зараз тепер нині раніше сейчас теперь раньше 现在 目前 以前 之前
     """
 )
-"""Words about the asking or the telling, which the text that answers seldom has."""
+"""Words about the asking, the telling or the time, which the text that answers seldom has."""
 
 # Each group is the forms of one word.
 _IRREGULAR = """

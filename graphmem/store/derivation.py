@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -57,13 +56,12 @@ class Deriver:
             if root != key:  # what it had before it was merged must go
                 self._store(key, [], [], is_new=False)
             rooted.add(root)
-        kind_of, trusted = cache(rules.kind), rules.trusted
         for (space, subject), own_keys in groupby(sorted(rooted), itemgetter(0, 1)):
             is_new = subject >= first_new_entity
             loaded = live_claims_by_relation(self._view, space, subject) if is_new else {}
             for key in own_keys:
                 claims = loaded.get(key[2], []) if is_new else live_claims(self._view, *key)
-                self._store(key, *derive(claims, kind_of(key[2], space), trusted), is_new)
+                self._store(key, *derive(claims, rules.kind(key[2], space), rules.trusted), is_new)
 
     def _store(self, key: Key, spells: list[Spell], conflicts: list[Loss], is_new: bool) -> None:
         old = {} if is_new else self._stored(key)

@@ -25,6 +25,7 @@ class Rules:
     relations: Groups[str] = field(default_factory=Groups)
     settings: dict[str, str] = field(default_factory=dict)
     merges: list[tuple[str, int, int]] = field(default_factory=list)
+    _kinds: dict[tuple[str, str | None], Kind] = field(default_factory=dict)
     _entities: dict[str | None, Groups[int]] = field(default_factory=dict)
 
     @classmethod
@@ -39,6 +40,7 @@ class Rules:
     def add_declaration(
         self, name: str, space: str, kind: Kind | None, same_as: str | None, proposed: bool
     ) -> None:
+        self._kinds.clear()
         if same_as:
             self.relations.merge(name, same_as)
         elif kind and proposed:
@@ -56,7 +58,9 @@ class Rules:
 
     def kind(self, relation: str, space: str | None = None) -> Kind:
         """An undeclared relation is `many`, so that nothing is retired on a guess."""
-        return next(self.kinds_given(relation, space), ("many", ""))[0]
+        if (relation, space) not in self._kinds:
+            self._kinds[relation, space] = next(self.kinds_given(relation, space), ("many", ""))[0]
+        return self._kinds[relation, space]
 
     def kinds_given(self, relation: str, space: str | None = None) -> Iterator[tuple[Kind, str]]:
         """Each kind given to a relation or its synonyms and who gave it, the one that counts first.

@@ -101,6 +101,15 @@ def strengths(view: View, table: Indexed, phrase: str, rows: Sequence[int]) -> d
     return dict(view.database.execute(sql, [any_of([phrase]), as_list(rows)])) if rows else {}
 
 
+def passages_with(view: View, phrase: str, rows: Sequence[int]) -> list[int]:
+    """Those of some passages that have a phrase. With no ranking it is far quicker than `strengths`."""
+    sql = """
+        SELECT rowid FROM passage_search
+        WHERE passage_search MATCH ? AND +rowid IN (SELECT value FROM json_each(?))
+    """
+    return [row for (row,) in view.database.execute(sql, [any_of([phrase]), as_list(rows)])]
+
+
 _NAMED_LIKE = f"""
     SELECT n.entity_id FROM name_search CROSS JOIN name n ON n.id = name_search.rowid
     WHERE name_search MATCH :keys AND {visible("n")} ORDER BY bm25(name_search) LIMIT :limit

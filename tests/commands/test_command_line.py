@@ -168,3 +168,11 @@ def test_a_negative_number_is_a_value_and_a_misspelt_option_is_not(cli):
 
 def test_a_misspelt_relation_gets_a_hint(olena):
     assert "did you mean lives_in?" in olena("at", "--relation", "lives_inn").out
+
+
+def test_a_query_may_begin_with_a_dash(olena):
+    assert olena("search", "-5 hours in Lisbon", "--limit", "1", "--json").json[0]["object"] == "Lisbon"
+
+
+def test_asking_about_now_is_the_same_question(olena):
+    assert olena("recall", "Where does Olena currently live now?", "--json").json["known"]

@@ -129,7 +129,7 @@ class PassageSearch:
         found = {row.id: [*to_entity.get(self._note(row), ())] for row in self._rows.values()}
         stated = {bridge.entity for bridge in self._bridges if bridge.fact}
         for entity, naming in self._view.names.namings(stated).items() if stated else ():
-            for row in search_index.strengths(self._view, "passage", naming.title, list(self._rows)):
+            for row in search_index.passages_with(self._view, naming.title, list(found)):
                 found[row] += to_entity.get(self._view.names.merged.root(entity), ())
         return found
 
@@ -140,7 +140,9 @@ class PassageSearch:
         return {speaker for speaker in speakers if any(names_word([speaker], phrase) for phrase in phrases)}
 
     def _hops(self, row: int) -> list[tuple[Bridge, float]]:
-        bridges, own = self._bridged[row], self._own[row]
+        if not (self._bridges and (bridges := self._bridged[row])):
+            return []
+        own = self._own[row]
         return [(bridge, credit) for bridge in bridges if (credit := bridge.credit(self._question, own))]
 
     def _is_named(self, row: PassageRow) -> bool:
@@ -167,7 +169,7 @@ class PassageSearch:
         ranked = []
         for row in self._rows.values():
             near = [(row.id, 1.0), *self._around(row.id)]
-            shares = [(own[other], share) for other, share in near]
+            shares = [(own[other], share) for other, share in near if own[other]]
             shares += ((bridge.strengths, HOP) for bridge, _ in self._hops(row.id))
             score = evidence.worth(question, evidence.strongest(shares))
             if question.date:

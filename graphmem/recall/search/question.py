@@ -107,8 +107,8 @@ def read_question(view: View, text: str, at: Period | None) -> Question:
         bool(persons & group) for group in (common_words.FIRST_PERSON, common_words.SECOND_PERSON)
     )
     entities = set(named)
-    if is_mine and view.rules.owner:
-        entities.add(view.names.merged.root(view.rules.owner))
+    if is_mine:
+        entities.update(view.names.merged.root(owner.id) for owner in view.names.matches("me"))
     return Question(
         ends,
         _weighed(view, terms),
