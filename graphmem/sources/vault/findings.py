@@ -4,14 +4,13 @@ from bisect import bisect_right
 from datetime import tzinfo
 from operator import itemgetter
 
-from graphmem.core.errors import DateError
 from graphmem.core.names import fold, note_title, tidy
 from graphmem.core.statements import UNDATED, Timing
 from graphmem.core.vocabulary import EMBEDS, LINKS_TO, TAGGED
 from graphmem.sources.vault.note_types import Note, NoteClaim
 from graphmem.sources.vault.spans import Link, has_placeholder, read_spans
 from graphmem.sources.vault.tags import listed_tags
-from graphmem.sources.vault.values import read_values
+from graphmem.sources.vault.values import Problem, read_values
 
 _LONGEST_QUOTE = 300
 _PRIVATE = "private"
@@ -55,8 +54,8 @@ class Findings:
             self.note.aliases += [name for name in names if name and not has_placeholder(name)]
         elif relation not in ("", "cssclasses", "cssclass"):
             for value in read_values(written, relation, self._zone, inline):
-                if isinstance(value, DateError):
-                    self.warn(offset, f"{relation} was left out: {value}")
+                if isinstance(value, Problem):
+                    self.warn(offset, value.why)
                     continue
                 self.add(offset, relation, *value)
                 if relation == "type" and value.object:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from graphmem.core.names import fold
+from graphmem.core.names import tidy
 from graphmem.sources.vault.spans import Spans
 
 TAG_NAME = r"[^\s\x00-,.:-@\[-^`{-\x7f\u2000-\u206f\u2e00-\u2e7f]+"
@@ -44,4 +44,4 @@ def listed_tags(value: str) -> list[str]:
 
 def _checked(name: str) -> str | None:
     name = name.rstrip("/")
-    return None if name.isdecimal() else fold(name)
+    return None if name.isdecimal() else tidy(name).lower()  # folding would put a ' in place of ʼ

@@ -1,6 +1,7 @@
 """What the value of a property or an inline field says."""
 
 import re
+from collections.abc import Iterator
 from datetime import tzinfo
 from typing import NamedTuple
 
@@ -9,13 +10,14 @@ from graphmem.core.names import tidy
 from graphmem.core.statements import UNDATED, Timing
 from graphmem.sources.vault.spans import Link, has_placeholder, read_spans
 from graphmem.sources.vault.tags import TAG_NAME
-from graphmem.sources.vault.written_dates import iso_spelling, split_timing
+from graphmem.sources.vault.written_dates import iso_spelling, split_false_start, split_timing
 
 _MAY_HAVE_SYNTAX = re.compile(r'[,，、)）"\[{<`]')
 _INLINE_QUERY = ("`=", "`$=")
 _PUNCTUATION = re.compile(r'[,，、()（）"]')
 _BETWEEN_LINKS = " ,，、;；"
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
+_TAG = re.compile(f"#{TAG_NAME}")
 _ONE_NUMBER = re.compile(r"-?\d+,\d+|-?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _DURATION = r"(?:\d+ ?(?:y(?:ea)?r|mo(?:nth)?|w(?:ee)?k|day|h(?:ou)?r|min(?:ute)?|sec(?:ond)?|[wdhms])s? ?)+"
 _LIST_ITEM = re.compile(
@@ -29,8 +31,14 @@ class Value(NamedTuple):
     timing: Timing = UNDATED
 
 
-def read_values(written: str, relation: str, zone: tzinfo, inline: bool) -> list[Value | DateError]:
-    """Each item of a value, or the reason why its stated dates cannot be used.
+class Problem(NamedTuple):
+    """Why the dates stated for an item were not used."""
+
+    why: str
+
+
+def read_values(written: str, relation: str, zone: tzinfo, inline: bool) -> list[Value | Problem]:
+    """Each item of a value, and any problem with its stated dates.
 
     Commas make a list where every item is a link or has dates, and in an inline field also where
     every item is a number, date, tag or quoted text.
@@ -38,7 +46,7 @@ def read_values(written: str, relation: str, zone: tzinfo, inline: bool) -> list
     text = tidy(written)
     if text and not _MAY_HAVE_SYNTAX.search(text):
         return [Value(iso_spelling(text, relation, zone), False)]
-    listed: list[Value | DateError] = []
+    listed: list[Value | Problem] = []
     for item in _split(text):
         values, may_be_listed = _read_item(item, relation, zone, inline)
         if not may_be_listed and item != text:
@@ -80,23 +88,44 @@ def _without_links(text: str) -> str:
     return "".join(pieces) + text[done:]
 
 
-def _read_item(text: str, relation: str, zone: tzinfo, inline: bool) -> tuple[list[Value | DateError], bool]:
+def _read_item(text: str, relation: str, zone: tzinfo, inline: bool) -> tuple[list[Value | Problem], bool]:
     """What one item gives, and whether it may stand in a list."""
     if not text or has_placeholder(text) or text.startswith(_INLINE_QUERY):
         return [], True
     try:
-        text, timing = split_timing(text, zone)
+        bare, timing = split_timing(_without_closing_tags(text), zone)
     except DateError as error:
-        return [error], True
+        return [Problem(f"{relation} was left out: {error}")], True
+    if timing != UNDATED or _only_links(bare):
+        text = bare
+    else:
+        bare, start = split_false_start(bare)
+        if start and (links := _only_links(bare)):
+            problem = Problem(f'{relation} was read without dates: "{start}" is no date')
+            return [*_linked(links, UNDATED), problem], True
     quoted = _QUOTED.fullmatch(text) if inline else None
     if quoted:
         text = quoted[1].replace('\\"', '"').strip()
     if links := _only_links(text):
-        return [Value(link.target, True, timing) for link in links if link.target is not None], True
+        return [*_linked(links, timing)], True
     value = iso_spelling(text, relation, zone)
     typed = inline and (quoted or _LIST_ITEM.fullmatch(value))
     is_empty = value in ("", "[[]]")
     return [] if is_empty else [Value(value, False, timing)], bool(typed) or timing != UNDATED
+
+
+def _without_closing_tags(text: str) -> str:
+    """Tags after a link or after stated dates belong to the line, not to the value."""
+    if " #" not in text:
+        return text
+    words = text.split(" ")
+    while len(words) > 1 and _TAG.fullmatch(words[-1]):
+        words.pop()
+    return " ".join(words)
+
+
+def _linked(links: list[Link], timing: Timing) -> Iterator[Value]:
+    return (Value(link.target, True, timing) for link in links if link.target is not None)
 
 
 def _only_links(text: str) -> list[Link]:

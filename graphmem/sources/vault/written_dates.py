@@ -91,12 +91,8 @@ def iso_spelling(value: str, relation: str, zone: tzinfo) -> str:
 
 def split_timing(value: str, zone: tzinfo) -> tuple[str, Timing]:
     """A value without its stated dates, and those dates. Raises DateError if they cannot be used."""
-    closed = value.rstrip(".。")
-    if not closed.endswith((")", "）")):
-        return value, UNDATED
-    opening = max(closed.rfind("("), closed.rfind("（"))
-    bare, inside = closed[:opening].rstrip(), closed[opening + 1 : -1]
-    if opening <= 0 or len(inside) > 2 * _LONGEST or not (stated := _STATED.fullmatch(_unlinked(inside))):
+    bare, stated = _last_bracket(value)
+    if not stated:
         return value, UNDATED
     to = stated["to"] or stated["only_to"]
     ended = stated["ended"] or stated["ended_first"] or stated["then_ended"]
@@ -105,6 +101,26 @@ def split_timing(value: str, zone: tzinfo) -> tuple[str, Timing]:
         return value, UNDATED
     first, last, end = (_read(part, zone) if part else None for part in written)
     return bare, Timing(first, last, end, still=not (first and last)).checked()
+
+
+def split_false_start(value: str) -> tuple[str, str | None]:
+    """For a value with no stated dates: what stands before a bracket like "(from school)", and its word."""
+    bare, stated = _last_bracket(value)
+    if stated and stated["start"] and not (stated["to"] or stated["then_ended"]):
+        return bare, stated["start"]
+    return value, None
+
+
+def _last_bracket(value: str) -> tuple[str, re.Match[str] | None]:
+    """What stands before a closing bracket that is worded like stated dates, and the bracket's parts."""
+    closed = value.rstrip(".。")
+    if not closed.endswith((")", "）")):
+        return value, None
+    opening = max(closed.rfind("("), closed.rfind("（"))
+    inside = closed[opening + 1 : -1]
+    if opening <= 0 or len(inside) > 2 * _LONGEST:
+        return value, None
+    return closed[:opening].rstrip(), _STATED.fullmatch(_unlinked(inside))
 
 
 def _unlinked(text: str) -> str:

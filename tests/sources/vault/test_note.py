@@ -197,3 +197,7 @@ def test_an_empty_canvas_says_nothing(text):
 def test_a_broken_canvas_is_refused(text):
     with pytest.raises(InputError, match="canvas"):
         read(text, "Board.canvas")
+
+
+def test_a_tag_keeps_the_one_apostrophe_that_may_stand_in_it():
+    assert [claim.object for claim in read("#Сімʼя").claims] == ["сімʼя"]

@@ -176,3 +176,20 @@ def test_everyday_dates_do_not_load_dateparser():
         f"import sys, tests.sources.vault.reading as r; r.read({text!a}); print('dateparser' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize("after", ["#job", "^a1", "#job #робота/it ^a1"])
+@pytest.mark.parametrize("value", ["[[Acme]]", "Acme"])
+def test_tags_and_a_block_id_may_follow_stated_dates(value, after):
+    assert spells(f"works_at:: {value} (from 2020) {after}")[0] == ("Acme", "2020", None, None, True)
+
+
+def test_a_closing_tag_leaves_a_link_a_link_and_text_whole():
+    assert fields("boss:: [[Ann]] #job\nmood:: good #daily") == [("boss", "[[Ann]]"), ("mood", "good #daily")]
+
+
+@pytest.mark.parametrize("aside", ["(from school)", "(from 2020, remote) #job", "(з Києва)"])
+def test_a_link_whose_start_is_no_date_is_undated_with_a_warning(aside):
+    text = f"knows:: [[Bob]] {aside}"
+    assert (fields(text), spells(text)[0]) == ([("knows", "[[Bob]]")], ("Bob", None, None, None, False))
+    assert "without dates" in read(text).warnings[0]
