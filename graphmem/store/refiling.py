@@ -69,3 +69,22 @@ def refile_titles(ledger: Ledger, files: dict[int, str], ever_files: Collection[
             ledger.name(entity, "untitle", titles[space], space)
         for space in sorted(used - titles.keys()):
             ledger.make_known(entity, next(iter(titles.values())), space)
+
+
+_RETRACTED_ELSEWHERE = f"""
+    SELECT DISTINCT new.id, d.at, d.until FROM decision d
+    CROSS JOIN claim old ON old.id = d.claim_id CROSS JOIN claim new ON new.note_id = old.note_id
+    WHERE d.kind = 'retract' AND {in_force("d")} AND +old.source_id = :source AND +new.run_id = :run
+    AND +new.space != old.space AND +new.relation = old.relation AND +new.subject_id = old.subject_id
+    AND (+new.object_id = old.object_id OR new.object_text = old.object_text)
+    AND new.said_at <= d.recorded_at AND new.is_end = old.is_end
+    AND (d.until IS NULL OR coalesce(new.start_at, new.said_at) < d.until)
+    AND (new.to_close IS NULL OR new.to_close > d.at)
+    AND NOT EXISTS (SELECT 1 FROM decision e WHERE e.claim_id = new.id AND e.kind = 'lapse' AND e.at <= d.at)
+"""
+
+
+def carry_retractions(ledger: Ledger, source: int) -> None:
+    """A retracted line that this run has filed in another space stays retracted there."""
+    for claim, at, until in ledger.view.query(_RETRACTED_ELSEWHERE, source=source, run=ledger.run).fetchall():
+        ledger.decide_claim("retract", claim, moment(at), until)

@@ -1,7 +1,9 @@
 """Which entity a file or a link stands for."""
 
+import re
+
 from graphmem.core.dates import FOREVER, Instant
-from graphmem.core.names import fold, note_title
+from graphmem.core.names import fold, note_title, tidy
 from graphmem.core.placement import Placement, Placer
 from graphmem.ingest.vault.state import State, Tracked
 from graphmem.sources.vault.links import LinkResolver, link_key, unresolved_name
@@ -10,6 +12,8 @@ from graphmem.store.ledger import Ledger
 from graphmem.store.naming import Naming, namings_of, namings_under
 from graphmem.store.scope import Scope
 from graphmem.store.sources import last_file_named
+
+WIKILINK = re.compile(r"\[\[([^\[\]|#\n]*)[^\[\]\n]*\]\]")
 
 
 class Unclaimed:
@@ -184,7 +188,11 @@ class Identities:
         self._unclaimed.add(entity)
         return entity
 
-    def by_any_title(self, link: str, from_path: str) -> object:
+    def by_meaning(self, text: str, path: str) -> str:
+        """The text with links as what they point at, so that a rename's rewrites change nothing."""
+        return tidy(WIKILINK.sub(lambda link: f"[[{self._by_any_title(link[1], path)}]]", text))
+
+    def _by_any_title(self, link: str, from_path: str) -> object:
         """What a link meant, even if its note has been renamed since. Nothing is created."""
         path = self.resolver.resolve(link, from_path)
         if path is not None:

@@ -167,7 +167,9 @@ class Mirror:
             tracked.digest = None
         tracked.skipped = version.skipped
         if note and note.broken_properties:
-            note.types, note.private = note.types or tracked.types, note.private or tracked.private
+            if tracked.types and (tracked.property_claims or not note.types):
+                note.types = tracked.types
+            note.private = note.private or tracked.private
 
         placed = self._placement(path, tracked, note, revision.author)
         is_first = tracked.edited_at is None

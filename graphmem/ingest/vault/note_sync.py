@@ -1,15 +1,15 @@
 """Bringing the ledger in line with one version of one note. Only what differs is written."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from graphmem.core.dates import Instant, Period, moment
-from graphmem.core.names import digest, fold, note_title, tidy
+from graphmem.core.names import digest, fold, note_title
 from graphmem.core.placement import Placement, Placer
 from graphmem.core.statements import UNDATED, Statement, Timing
+from graphmem.core.vocabulary import EMBEDS, LINKS_TO, TAGGED
 from graphmem.ingest.vault.corrections import Corrections
 from graphmem.ingest.vault.identity import Identities
 from graphmem.ingest.vault.state import Tracked
@@ -18,7 +18,7 @@ from graphmem.store.claims import StoredClaim, said_by_note
 from graphmem.store.ledger import Ledger, Provenance
 from graphmem.store.passages import StoredPassage, passages_of_note
 
-_WIKILINK = re.compile(r"\[\[([^\[\]|#\n]*)[^\[\]\n]*\]\]")
+_ONLY_ADDED_TO = {LINKS_TO, EMBEDS, TAGGED}
 
 
 class Edit(NamedTuple):
@@ -128,28 +128,29 @@ class NoteSync:
         if not anchored:
             return
         text = "".join(section.text + section.gap for section in edit.note.sections)
-        meaning = self._by_meaning(text, edit.path)
+        meaning = self._identities.by_meaning(text, edit.path)
         for claim in anchored:
             quote = claim.quote or ""
             if any(quote in passage for passage in replaced):
                 self._ledger.decide_claim("withdraw", claim.id)
-            elif quote not in text and self._by_meaning(quote, edit.path) not in meaning:
+            elif quote not in text and self._identities.by_meaning(quote, edit.path) not in meaning:
                 self._ledger.decide_claim("lapse", claim.id, moment(edit.at))
             else:
                 continue
             standing.claims.remove(claim)
-
-    def _by_meaning(self, text: str, path: str) -> str:
-        """The text with links as what they point at, so that a rename's rewrites change nothing."""
-        return tidy(_WIKILINK.sub(lambda link: f"[[{self._identities.by_any_title(link[1], path)}]]", text))
 
     def _sync_claims(
         self, edit: Edit, standing: Standing, places: list[Placement], passages: list[int]
     ) -> None:
         tracked, note = edit.tracked, edit.note
         links = tracked.links = {}
+        # Properties that no longer parse have not been taken out, and what is salvaged replaces none of them.
+        held = set(tracked.property_claims) if note.broken_properties else set()
+        frozen = {claim.relation for claim in standing.claims if claim.id in held} - _ONLY_ADDED_TO
         wanted: list[tuple[NoteClaim, int, int | None]] = []
         for line in note.claims:
+            if frozen and line.in_properties and line.relation in frozen:
+                continue
             placed = places[line.section]
             target = None
             if line.is_link:
@@ -169,8 +170,6 @@ class NoteSync:
         root = self._ledger.view.rules.entities(None).root
         keys = [(fingerprint, target and root(target)) for _, fingerprint, target in wanted]
         still_said = set(keys)
-        # Properties that no longer parse have not been taken out.
-        held = set(tracked.property_claims) if note.broken_properties else set()
         present: dict[tuple[int | None, int | None], int] = {}
         kept, gone = [], []
         for claim in standing.claims:
@@ -181,7 +180,7 @@ class NoteSync:
             else:
                 gone.append(claim)
 
-        corrections = Corrections(gone, root)
+        corrections = Corrections(gone, root, lambda text: self._identities.by_meaning(text, edit.path))
         for (line, fingerprint, target), key in zip(wanted, keys, strict=True):
             if key not in present:
                 said = (corrections.offer(line, key[1]) if gone else None) or edit.said
@@ -196,7 +195,7 @@ class NoteSync:
                 )
                 kept.append(self._add(edit, line, target, by))
                 present[key] = kept[-1].id
-            if line.in_properties:
+            if line.in_properties and not note.broken_properties:
                 held.add(present[key])
         for claim in gone:
             corrected = claim.id in corrections.withdrawn
@@ -225,7 +224,7 @@ class NoteSync:
             by.said,
             line.timing,
             by.digest,
-            None,
+            line.quote,
             False,
         )
 

@@ -31,6 +31,7 @@ class Tracked:
     """The entity that each link, as written, points at."""
     aliases: list[str] = field(default_factory=list)
     property_claims: list[int] = field(default_factory=list)
+    """Those of the last version whose properties could be parsed."""
     types: list[str] = field(default_factory=list)
     creator: list[str] = field(default_factory=list)
     """The git author who added it, if a rule places that author's notes."""

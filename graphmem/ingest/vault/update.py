@@ -16,6 +16,7 @@ from graphmem.sources.vault.files import Listing, is_note
 from graphmem.sources.vault.git import Commit, Repository
 from graphmem.sources.vault.settings import VaultSettings
 from graphmem.store import sources
+from graphmem.store.refiling import carry_retractions
 
 
 class History(NamedTuple):
@@ -50,6 +51,8 @@ def update(
     settle_forgotten(mirror, forgotten, listing, replays_all)
     if has_new_settings or mirror.identities.changed_space:
         refile_the_past(mirror)
+    if cursors:
+        carry_retractions(job.ledger, job.source.id)
 
     state.whole.rules, state.whole.obsidian_settings = rules, obsidian.fingerprint
     state.whole.skipped = dict(
@@ -80,7 +83,7 @@ def _new_history(job: Job, repository: Repository, whole: Whole, again: bool) ->
             return History(repository, [])
         assert whole.commit
         if repository.descends_from(whole.commit):
-            return History(repository, repository.log(after=whole.commit))
+            return History(repository, repository.log_since(whole.commit))
         warn("its git history was rewritten; what was recorded stays, and newer commits are added to it")
         commits = repository.log()
         newer = [whole.commit_time is None or commit.time > whole.commit_time for commit in commits]

@@ -82,6 +82,35 @@ class Repository:
                 return list(_parse_log(found.stdout))
         raise _failure(found)
 
+    def log_since(self, known: str) -> list[Commit]:
+        """The commits that lead on from an ancestor, which a merge made elsewhere may have put aside.
+
+        The first parents then run beside the known commit for a while. Their versions of a file that
+        both sides changed lack the known edits, so those wait for the merge.
+        """
+        commits = self.log(after=known)
+        span = [self.head, f"^{known}"]
+        fork = self._words("rev-list", "--first-parent", "--reverse", "--parents", *span)[1:2]
+        if not commits or fork in ([], [known]):
+            return commits
+        names = _git(self.folder, ["diff-tree", "-r", "-z", "--name-only", "--relative", *fork, known]).stdout
+        contested = set(_fields(names))
+        joined = {*self._words("rev-list", "--ancestry-path", *span), commits[-1].id}
+        waiting: dict[str, Change] = {}
+        for commit in commits:
+            for change in commit.changes:
+                waiting.pop(change.old_path or change.path, None)
+            if commit.id in joined:
+                commit.changes.extend(waiting.values())
+                break
+            edits = (change for change in commit.changes if change.blob and not change.old_path)
+            waiting |= {change.path: change for change in edits if change.path in contested}
+            commit.changes[:] = [change for change in commit.changes if waiting.get(change.path) != change]
+        return commits
+
+    def _words(self, *arguments: str) -> list[str]:
+        return _git(self.folder, list(arguments)).stdout.decode().split()
+
     def blobs(self, ids: Sequence[str]) -> Generator[bytes | None]:
         """The content of each blob in turn; None for one that is missing, damaged or too large."""
         done = 0
@@ -136,8 +165,12 @@ def _failure(found: subprocess.CompletedProcess[bytes]) -> InputError:
     return InputError(f"git failed: {first_line}")
 
 
+def _fields(output: bytes) -> list[str]:
+    return unicodedata.normalize("NFC", output.decode(errors="surrogateescape")).split("\0")
+
+
 def _parse_log(output: bytes) -> Iterator[Commit]:
-    fields = iter(unicodedata.normalize("NFC", output.decode(errors="surrogateescape")).split("\0"))
+    fields = iter(_fields(output))
     commit = None
     for field in fields:
         field = field.lstrip("\n")

@@ -22,12 +22,17 @@ class Content(NamedTuple):
 
 
 def match_renames(removed: Mapping[str, Content], added: Mapping[str, Content]) -> dict[str, str]:
-    """New path by old path: for the same file name, then the same content, then mostly the same lines."""
+    """New path by old path: for the same file name, then the same content, then mostly the same lines.
+
+    A name that several files share, such as index.md, tells nothing by itself.
+    """
     pairs: dict[str, str] = {}
+    leaving, arriving = (Counter(map(_name, paths)) for paths in (removed, added))
     same: list[Callable[[str, Content], object]] = [
-        lambda path, content: (fold(note_title(path)), content.fingerprint),
-        lambda path, content: fold(note_title(path)),
+        lambda path, content: (_name(path), content.fingerprint),
+        lambda path, content: leaving[_name(path)] == arriving[_name(path)] == 1 and _name(path),
         lambda path, content: content.fingerprint and (is_note(path), content.fingerprint),
+        lambda path, content: tuple(fold(path).split("/")[-2:]),
     ]
     removed, added = dict(removed), dict(added)
     for key_of in same:
@@ -39,6 +44,10 @@ def match_renames(removed: Mapping[str, Content], added: Mapping[str, Content]) 
                 pairs[old] = waiting[key].pop()
                 del removed[old], added[pairs[old]]
     return pairs | (_match_alike(removed, added) if removed else {})
+
+
+def _name(path: str) -> str:
+    return fold(note_title(path))
 
 
 def _match_alike(removed: Mapping[str, Content], added: Mapping[str, Content]) -> dict[str, str]:

@@ -157,3 +157,15 @@ def test_history_is_added_after_an_import_without_it(vault, memory):
     assert timeline(memory, "New") == [("tag", "2023-01-01", None), ("Ann", "2025-01-01", None)]
     assert [(note.name, note.path) for note in memory.notes()] == [("N", "N.md"), ("New", "New.md")]
     assert memory.show("New").text == text
+
+
+@pytest.mark.parametrize("folder", ["", "notes/"])
+def test_a_merge_made_on_another_device_interrupts_no_known_line(folder, vault, memory):
+    vault.folder, note = folder, f"{folder}N.md"
+    vault.history(("2024-01-01", {note: prose("n")}), ("2024-02-01", {note: "[[Mine]]\n" + prose("n")}))
+    memory.import_(vault)
+    vault.git("checkout", "-qb", "phone", "HEAD~1")
+    vault.commit({note: prose("n") + "[[Theirs]]"}, "2024-03-01")
+    vault.git("merge", "-q", "main", "-m", "merge", at="2024-04-01")
+    memory.import_(vault)
+    assert timeline(memory, "N") == [("Mine", "2024-02-01", None), ("Theirs", "2024-04-01", None)]

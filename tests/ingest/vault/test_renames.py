@@ -127,3 +127,26 @@ def test_what_was_known_is_not_changed_by_renames_and_deletions(save, memory, cl
     save({"Old.md": None, "New.md": OLD, "Gone.md": None, "Later.md": ""}, "2025-02-01")
     assert (memory.at("2025-01-15", known_at=known), memory.history("Old", known_at=known)) == before
     assert len(before[0]) == 5
+
+
+@pytest.mark.parametrize(
+    ("line", "relation", "value"),
+    [
+        ("- [ ] Call [[{}]]", "open_task", "Call New"),
+        ("idea:: ask [[{}]] first", "idea", "ask [[New]] first"),
+    ],
+)
+def test_a_rename_rewords_tasks_and_text_values_but_keeps_their_dates(line, relation, value, save, memory):
+    save({"Old.md": OLD, "N.md": line.format("Old")}, "2025-01-01")
+    save({"Old.md": None, "New.md": OLD, "N.md": line.format("New")}, "2025-02-01")
+    assert timeline(memory, "N", relation) == [(value, "2025-01-01", None)]
+    save({"N.md": line.format("Other")}, "2025-03-01")
+    assert timeline(memory, "N", relation)[0] == (value, "2025-01-01", "2025-03-01")
+
+
+def test_namesakes_that_move_together_are_told_apart_by_their_text(vault, memory):
+    first, second = prose("first") + "#first\n", prose("second") + "#second\n"
+    memory.import_(vault.write({"a/index.md": first, "b/index.md": second}))
+    moved = {"a/index.md": None, "b/index.md": None, "z/index.md": first + "x", "y/index.md": second + "x"}
+    assert changes(memory.import_(vault.write(moved, "2025-02-01"))) == (0, 0)
+    assert facts(memory) == {("z/index.md", "tagged", "first"), ("y/index.md", "tagged", "second")}

@@ -144,3 +144,23 @@ def test_a_folder_named_for_templates_later_gave_no_facts(vault, memory):
     assert facts(memory, "2025-06") == {("N.md", "links_to", "A")}
     memory.import_(vault.write({".obsidian/templates.json": "{}"}))
     assert ("T/Person.md", "tagged", "person") in facts(memory, "2025-06")
+
+
+@pytest.mark.parametrize("how", ["moved", "new rule"])
+@pytest.mark.parametrize("keep", ["write", "commit"])
+def test_a_retraction_follows_its_note_into_another_space(keep, how, vault, under, clock):
+    save, rule = getattr(vault, keep), Rule(folder="Agent", space="hermes")
+    path, owner = ("N.md", under(rule)) if how == "moved" else ("Agent/N.md", under())
+    owner.import_(save({path: "#wrong #right"}, "2025-01-01"))
+    owner.retract(next(fact.id for fact in owner.at() if fact.object == "wrong"))
+    vault.move(path, "Agent/N.md")
+    under(rule).import_(save({}, "2025-02-01"))
+    assert [fact.object for fact in under(rule, space="hermes").history("N")] == ["right"]
+
+
+def test_a_garbled_type_takes_no_note_out_of_its_space(vault, under):
+    owner = under(Rule(type="diary", space="hermes"))
+    owner.import_(vault.write({"N.md": "[[A]]", "Secret.md": SECRET.format("early")}))
+    garbled = SECRET.format("early").replace("diary", "diary: [")
+    owner.import_(vault.write({"Secret.md": garbled}, "2025-02-01"))
+    assert_sees_no_secret(under(space="waku"))

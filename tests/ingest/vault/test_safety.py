@@ -14,10 +14,11 @@ MANY = {f"{number}.md": f"#tag{number}" for number in range(10)}
         b"\x00\x01\x02",
         GOOD.encode() + "Київ Київ".encode() + b"\xff",
         GOOD.replace("status: open", 'status: "open'),
+        GOOD.replace("status: open", "status: done: [oops"),
         GOOD.replace("  - a", "\t- a: ["),
         GOOD.replace("\n---\n", "\n--\n"),
     ],
-    ids=["binary", "damaged", "open quote", "tab", "not closed"],
+    ids=["binary", "damaged", "open quote", "garbled value", "tab", "not closed"],
 )
 def test_a_broken_note_is_named_and_lapses_nothing(broken, save, memory):
     save({"N.md": GOOD}, "2025-01-01")
@@ -28,6 +29,12 @@ def test_a_broken_note_is_named_and_lapses_nothing(broken, save, memory):
     assert memory.show("Other").path == "N.md"
     save({"N.md": GOOD.replace("  - a\n", "")}, "2025-03-01")
     assert facts(memory) == {("N.md", "status", "open"), ("N.md", "links_to", "A")}
+
+
+def test_properties_that_never_parsed_follow_their_edits(save, memory):
+    save({"N.md": "---\ntags: [#a, #b]\nstatus: open\n---"}, "2025-01-01")
+    save({"N.md": "---\ntags: [#a]\nstatus: done\n---"}, "2025-02-01")
+    assert facts(memory) == {("N.md", "tagged", "a"), ("N.md", "status", "done")}
 
 
 def test_an_unreadable_file_is_tried_again(vault, memory, monkeypatch):
