@@ -1,4 +1,4 @@
-"""The rules of docs/time.md written out pair by pair, too slow for use, to check the real function against."""
+"""The rules of docs/time.md written out pair by pair: too slow for use, but a check on the real function."""
 
 from itertools import pairwise
 from types import SimpleNamespace
