@@ -25,9 +25,10 @@ _PASSAGES = """
 # Links and tags are found through their passages; as facts they would bury the stated ones.
 # The quote of a property or a field is the statement over again.
 _CLAIMS = """
-    SELECT id, subject_text || ' ' || relation || ' ' || object_text,
+    SELECT id, subject_text, relation, object_text,
            iif(quote IS NULL OR (note_id IS NOT NULL AND model IS NULL), '', quote)
     FROM claim WHERE id > ? AND NOT is_end AND relation NOT IN (SELECT value FROM json_each(?))
+      AND NOT (relation = 'title' AND object_text = subject_text)
 """
 _NAMES = "SELECT id, kind, text FROM name WHERE id > ? AND kind IN ('title', 'path', 'alias')"
 
@@ -44,8 +45,8 @@ def add_rows_after(database: Database, passage: int, claim: int, name: int) -> N
     database.execute_many(
         "INSERT INTO claim_search (rowid, statement, quote) VALUES (?, ?, ?)",
         (
-            (row, indexed(statement), indexed(quote))
-            for row, statement, quote in database.execute(_CLAIMS, [claim, as_list(LINK_RELATIONS)])
+            (row, " ".join(map(_indexed_name, statement)), indexed(quote))
+            for row, *statement, quote in database.execute(_CLAIMS, [claim, as_list(LINK_RELATIONS)])
         ),
     )
     database.execute_many(
@@ -55,6 +56,9 @@ def add_rows_after(database: Database, passage: int, claim: int, name: int) -> N
             for row, kind, text in database.execute(_NAMES, [name])
         ),
     )
+
+
+_indexed_name = lru_cache(maxsize=4096)(indexed)
 
 
 @lru_cache(maxsize=1024)
