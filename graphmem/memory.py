@@ -14,6 +14,7 @@ from graphmem.core.checks import checked_space
 from graphmem.core.consolidation import ConsolidateResult
 from graphmem.core.date_text import When
 from graphmem.core.dates import Period, to_instant
+from graphmem.core.page import Page
 from graphmem.core.progress import Progress, silent
 from graphmem.core.recalled import CONTEXT_BUDGET, RECALL_BUDGET, Brief, Recalled
 from graphmem.core.results import (
@@ -372,6 +373,19 @@ class Memory:
         """One entity: its note, its facts then and now, and its backlinks."""
         with self._store.read() as view:
             return notes.profile(view, subject, self._period_if(at))
+
+    def viz(
+        self,
+        out: str | PathLike[str] | None = None,
+        *,
+        at: When | None = None,
+        focus: str | None = None,
+        quotes: bool = True,
+    ) -> Page:
+        """Write the graph as one self-contained page, by default beside the store."""
+        from graphmem.view.page import write_page
+
+        return write_page(self._store, Path(out).expanduser() if out else None, at, focus, quotes)
 
     def relations(self, name: str | None = None) -> list[RelationInfo]:
         """The vocabulary, or one relation of it."""

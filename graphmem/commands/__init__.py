@@ -9,6 +9,8 @@ from graphmem.commands import (
     importing,
     overview,
     recalling,
+    scheduling,
+    viewing,
 )
 from graphmem.commands.app import cli as cli
 from graphmem.commands.app import main as main
@@ -24,4 +26,6 @@ __all__ = [
     "main",
     "overview",
     "recalling",
+    "scheduling",
+    "viewing",
 ]

@@ -69,14 +69,16 @@ class Setting(LedgerRow, table=True):
 
 
 class Relation(LedgerRow, table=True):
-    """A declaration about a relation: its kind, or that it is the same as another."""
+    """A declaration about a relation: its kind, or that it is or is not the same as another."""
 
     name: str
     space: str
     """Where the kind counts. A synonym counts everywhere."""
     kind: str | None = None
     same_as: str | None = None
+    distinct_from: str | None = None
     proposed: bool = False
+    """A proposed kind counts until the user gives one. A proposed synonym waits for a decision."""
 
 
 class Name(LedgerRow, table=True):
@@ -263,6 +265,52 @@ class Twin(LedgerRow, table=True):
     digest: int
     replaced_id: int | None = _optional_key("passage.id")
     """The other one's passage, if it was stored and has made way. Its claims still count."""
+
+
+class Premise(LedgerRow, table=True):
+    """A claim or a passage that an inferred claim rests on, and falls with."""
+
+    __table_args__ = (
+        _index_where_set("premise", "on_claim_id"),
+        _index_where_set("premise", "on_passage_id"),
+    )
+
+    claim_id: int = Field(foreign_key="claim.id", index=True)
+    on_claim_id: int | None = _optional_key("claim.id")
+    on_passage_id: int | None = _optional_key("passage.id")
+
+
+class Dream(LedgerRow, table=True):
+    """A step in a dream's life: `begun`, then `done` or `failed`. It holds no text of the user's."""
+
+    reader: str | None = None
+    """The space that it was held to; null for the owner."""
+    step: str
+    snapshot: str | None = None
+    """JSON: the graph's counts, if they differ from those of the dream before."""
+
+
+class Told(LedgerRow, table=True):
+    """Something that a dream has reported, or has asked a model, and will not again."""
+
+    reader: str | None = None
+    digest: int = Field(index=True)
+
+
+class Summary(LedgerRow, table=True):
+    """A roll-up of a period, or a profile of an entity. The latest row of each counts."""
+
+    space: str
+    kind: str
+    """`week`, `month`, `quarter`, `year` or `profile`."""
+    period: str | None = None
+    entity_id: int | None = _optional_key("entity.id")
+    digest: int
+    """Of all that it was made from."""
+    claim_ids: str
+    """JSON: the claims whose words it may hold."""
+    text: str
+    """Empty once there is nothing left to sum up."""
 
 
 class Vector(Table, table=True):

@@ -17,6 +17,10 @@ LEDGER = (
     "layout",
     "reading",
     "twin",
+    "premise",
+    "dream",
+    "told",
+    "summary",
 )
 SEARCH = {"passage_search": "text, context", "claim_search": "statement, quote", "name_search": "keys"}
 
@@ -113,17 +117,22 @@ def create_tables() -> None:
         sa.Column("source_id", sa.Integer(), nullable=False),
         sa.Column("key", sa.String(), nullable=False),
         sa.Column("value", sa.String()),
-        sa.ForeignKeyConstraint(
-            ["run_id"],
-            ["run.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["source_id"],
-            ["source.id"],
-        ),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
+        sa.ForeignKeyConstraint(["source_id"], ["source.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_cursor_key", "cursor", ["source_id", "key"])
+    op.create_table(
+        "dream",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("recorded_at", sa.Integer(), nullable=False),
+        sa.Column("reader", sa.String()),
+        sa.Column("step", sa.String(), nullable=False),
+        sa.Column("snapshot", sa.String()),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
     op.create_table(
         "fact",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -137,14 +146,8 @@ def create_tables() -> None:
         sa.Column("value_key", sa.String()),
         sa.Column("valid_from", sa.Integer(), nullable=False),
         sa.Column("valid_to", sa.Integer()),
-        sa.ForeignKeyConstraint(
-            ["object_id"],
-            ["entity.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["subject_id"],
-            ["entity.id"],
-        ),
+        sa.ForeignKeyConstraint(["object_id"], ["entity.id"]),
+        sa.ForeignKeyConstraint(["subject_id"], ["entity.id"]),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
@@ -159,14 +162,8 @@ def create_tables() -> None:
         sa.Column("note_id", sa.Integer(), nullable=False),
         sa.Column("at", sa.Integer(), nullable=False),
         sa.Column("sections", sa.String()),
-        sa.ForeignKeyConstraint(
-            ["note_id"],
-            ["entity.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["run_id"],
-            ["run.id"],
-        ),
+        sa.ForeignKeyConstraint(["note_id"], ["entity.id"]),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_layout_note_id", "layout", ["note_id"])
@@ -183,18 +180,9 @@ def create_tables() -> None:
         sa.Column("source_id", sa.Integer()),
         sa.Column("at", sa.Integer()),
         sa.Column("private", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["entity_id"],
-            ["entity.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["run_id"],
-            ["run.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["source_id"],
-            ["source.id"],
-        ),
+        sa.ForeignKeyConstraint(["entity_id"], ["entity.id"]),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
+        sa.ForeignKeyConstraint(["source_id"], ["source.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_name_entity_id", "name", ["entity_id"])
@@ -221,18 +209,9 @@ def create_tables() -> None:
         sa.Column("role", sa.String()),
         sa.Column("speaker", sa.String()),
         sa.Column("utc_offset", sa.Integer()),
-        sa.ForeignKeyConstraint(
-            ["note_id"],
-            ["entity.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["run_id"],
-            ["run.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["source_id"],
-            ["source.id"],
-        ),
+        sa.ForeignKeyConstraint(["note_id"], ["entity.id"]),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
+        sa.ForeignKeyConstraint(["source_id"], ["source.id"]),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
@@ -260,11 +239,9 @@ def create_tables() -> None:
         sa.Column("space", sa.String(), nullable=False),
         sa.Column("kind", sa.String()),
         sa.Column("same_as", sa.String()),
+        sa.Column("distinct_from", sa.String()),
         sa.Column("proposed", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["run_id"],
-            ["run.id"],
-        ),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
@@ -274,22 +251,43 @@ def create_tables() -> None:
         sa.Column("recorded_at", sa.Integer(), nullable=False),
         sa.Column("key", sa.String(), nullable=False),
         sa.Column("value", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["run_id"],
-            ["run.id"],
-        ),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_table(
+        "summary",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("recorded_at", sa.Integer(), nullable=False),
+        sa.Column("space", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("period", sa.String()),
+        sa.Column("entity_id", sa.Integer()),
+        sa.Column("digest", sa.Integer(), nullable=False),
+        sa.Column("claim_ids", sa.String(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["entity_id"], ["entity.id"]),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "told",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("recorded_at", sa.Integer(), nullable=False),
+        sa.Column("reader", sa.String()),
+        sa.Column("digest", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_told_digest", "told", ["digest"])
     op.create_table(
         "undone",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("recorded_at", sa.Integer(), nullable=False),
         sa.Column("replaced_at", sa.Integer()),
         sa.Column("run_id", sa.Integer(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["run_id"],
-            ["run.id"],
-        ),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
@@ -323,30 +321,12 @@ def create_tables() -> None:
         sa.Column("digest", sa.Integer()),
         sa.Column("model", sa.String()),
         sa.Column("prompt_version", sa.Integer()),
-        sa.ForeignKeyConstraint(
-            ["note_id"],
-            ["entity.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["object_id"],
-            ["entity.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["passage_id"],
-            ["passage.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["run_id"],
-            ["run.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["source_id"],
-            ["source.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["subject_id"],
-            ["entity.id"],
-        ),
+        sa.ForeignKeyConstraint(["note_id"], ["entity.id"]),
+        sa.ForeignKeyConstraint(["object_id"], ["entity.id"]),
+        sa.ForeignKeyConstraint(["passage_id"], ["passage.id"]),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
+        sa.ForeignKeyConstraint(["source_id"], ["source.id"]),
+        sa.ForeignKeyConstraint(["subject_id"], ["entity.id"]),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
@@ -371,14 +351,8 @@ def create_tables() -> None:
         sa.Column("outcome", sa.String(), nullable=False),
         sa.Column("start", sa.Integer()),
         sa.Column("stop", sa.Integer()),
-        sa.ForeignKeyConstraint(
-            ["passage_id"],
-            ["passage.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["run_id"],
-            ["run.id"],
-        ),
+        sa.ForeignKeyConstraint(["passage_id"], ["passage.id"]),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_reading_passage_id", "reading", ["passage_id"])
@@ -392,18 +366,9 @@ def create_tables() -> None:
         sa.Column("message_key", sa.Integer(), nullable=False),
         sa.Column("digest", sa.Integer(), nullable=False),
         sa.Column("replaced_id", sa.Integer()),
-        sa.ForeignKeyConstraint(
-            ["passage_id"],
-            ["passage.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["replaced_id"],
-            ["passage.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["run_id"],
-            ["run.id"],
-        ),
+        sa.ForeignKeyConstraint(["passage_id"], ["passage.id"]),
+        sa.ForeignKeyConstraint(["replaced_id"], ["passage.id"]),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_twin_message_key", "twin", ["message_key"])
@@ -417,18 +382,9 @@ def create_tables() -> None:
         sa.Column("claim_id", sa.Integer(), nullable=False),
         sa.Column("winner_id", sa.Integer(), nullable=False),
         sa.Column("reason", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["claim_id"],
-            ["claim.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["subject_id"],
-            ["entity.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["winner_id"],
-            ["claim.id"],
-        ),
+        sa.ForeignKeyConstraint(["claim_id"], ["claim.id"]),
+        sa.ForeignKeyConstraint(["subject_id"], ["entity.id"]),
+        sa.ForeignKeyConstraint(["winner_id"], ["claim.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_conflict_claim_id", "conflict", ["claim_id"])
@@ -448,30 +404,12 @@ def create_tables() -> None:
         sa.Column("at", sa.Integer()),
         sa.Column("at_label", sa.String()),
         sa.Column("until", sa.Integer()),
-        sa.ForeignKeyConstraint(
-            ["claim_id"],
-            ["claim.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["entity_id"],
-            ["entity.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["other_id"],
-            ["entity.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["passage_id"],
-            ["passage.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["run_id"],
-            ["run.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["undone_run_id"],
-            ["run.id"],
-        ),
+        sa.ForeignKeyConstraint(["claim_id"], ["claim.id"]),
+        sa.ForeignKeyConstraint(["entity_id"], ["entity.id"]),
+        sa.ForeignKeyConstraint(["other_id"], ["entity.id"]),
+        sa.ForeignKeyConstraint(["passage_id"], ["passage.id"]),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
+        sa.ForeignKeyConstraint(["undone_run_id"], ["run.id"]),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
@@ -492,6 +430,30 @@ def create_tables() -> None:
         sqlite_where=sa.text("undone_run_id IS NOT NULL"),
     )
     op.create_table(
+        "premise",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("recorded_at", sa.Integer(), nullable=False),
+        sa.Column("claim_id", sa.Integer(), nullable=False),
+        sa.Column("on_claim_id", sa.Integer()),
+        sa.Column("on_passage_id", sa.Integer()),
+        sa.ForeignKeyConstraint(["claim_id"], ["claim.id"]),
+        sa.ForeignKeyConstraint(["on_claim_id"], ["claim.id"]),
+        sa.ForeignKeyConstraint(["on_passage_id"], ["passage.id"]),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_premise_claim_id", "premise", ["claim_id"])
+    op.create_index(
+        "ix_premise_on_claim_id", "premise", ["on_claim_id"], sqlite_where=sa.text("on_claim_id IS NOT NULL")
+    )
+    op.create_index(
+        "ix_premise_on_passage_id",
+        "premise",
+        ["on_passage_id"],
+        sqlite_where=sa.text("on_passage_id IS NOT NULL"),
+    )
+    op.create_table(
         "support",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("recorded_at", sa.Integer(), nullable=False),
@@ -501,14 +463,8 @@ def create_tables() -> None:
         sa.Column("holds", sa.Boolean(), nullable=False),
         sa.Column("starts", sa.String()),
         sa.Column("stops", sa.String()),
-        sa.ForeignKeyConstraint(
-            ["claim_id"],
-            ["claim.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["fact_id"],
-            ["fact.id"],
-        ),
+        sa.ForeignKeyConstraint(["claim_id"], ["claim.id"]),
+        sa.ForeignKeyConstraint(["fact_id"], ["fact.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_support_claim_id", "support", ["claim_id"])

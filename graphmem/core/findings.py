@@ -1,0 +1,39 @@
+"""What a dream notices, before it is worded for a terminal, a page or a model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+InsightKind = Literal[
+    "theme", "contradiction", "hidden link", "silence", "rising", "fading", "change of state"
+]
+ObservationKind = Literal["out of date", "weak claim", "drift", "overdue", "unconfirmed"]
+
+
+class Thing(NamedTuple):
+    """Words of the user's: an entity, a tag, a value or a term. They are escaped wherever they are shown."""
+
+    name: str
+    entity: int | None = None
+    path: str | None = None
+    is_tag: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: InsightKind | ObservationKind
+    key: tuple[str | int, ...]
+    """With `kind`, what makes it the same finding on another night."""
+    sentence: tuple[str | Thing, ...]
+    """Our own words, and the user's between them."""
+    about: tuple[Thing, ...]
+    score: float
+    """From 0 to 1: how much it is worth the reader's time."""
+    claims: tuple[int, ...] = ()
+    passages: tuple[int, ...] = ()
+    """Both are its evidence, the most telling first."""
+    command: tuple[str, ...] = ()
+    """The arguments of a `graphmem` command that would settle it."""
+
+    def worded(self, show: Callable[[Thing], str] = lambda thing: "#" * thing.is_tag + thing.name) -> str:
+        return "".join(part if isinstance(part, str) else show(part) for part in self.sentence)

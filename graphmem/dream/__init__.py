@@ -1,0 +1,1 @@
+"""The nightly run: one file a phase, and the report."""

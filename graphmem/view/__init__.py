@@ -1,0 +1,1 @@
+"""The data and the page for the browser."""
