@@ -13,6 +13,7 @@ from graphmem.core.retraction import Filed, Retraction, without_repeats
 from graphmem.core.statements import UNDATED, Timing
 from graphmem.store.database import as_list
 from graphmem.store.naming import Naming
+from graphmem.store.premises import falls
 from graphmem.store.scope import decided, in_force, visible
 from graphmem.store.view import View
 
@@ -60,7 +61,8 @@ def live_claims_by_relation(view: View, space: str, subject: int) -> dict[str, l
 
 def _live(view: View, space: str, relation: str, rows: list[Any]) -> list[Claim]:
     entities = view.rules.entities(space)
-    if len(rows) == 1 and rows[0][6] and rows[0][20] is None:  # in force, and nothing decided about it
+    inferred = {row[0] for row in rows if row[3] == "inferred"}
+    if len(rows) == 1 and rows[0][6] and rows[0][20] is None and not inferred:  # in force, nothing decided
         return [_claim(rows[0], entities)]
     claims: dict[int, Claim] = {}
     dead: set[int] = set()
@@ -74,6 +76,12 @@ def _live(view: View, space: str, relation: str, rows: list[Any]) -> list[Claim]
             dead.add(claim.id)
         if decision == "retract":
             retracted.append(row)
+    for fallen, lapsed_at in (falls(view, inferred) if inferred else {}).items():
+        lapsed = claims[fallen].lapsed
+        if lapsed_at is None:
+            dead.add(fallen)
+        elif lapsed is None or lapsed_at < lapsed.start:
+            claims[fallen] = claims[fallen]._replace(lapsed=moment(lapsed_at))
     if not retracted:
         return _with_values_as_entities([claim for claim in claims.values() if claim.id not in dead])
 

@@ -135,6 +135,13 @@ class Database:
             finally:
                 copy.close()
 
+    def copy_in_memory(self) -> "Database":
+        copy = Database(None)
+        with self._lock, self._reporting():
+            self._sqlite.backup(copy._sqlite)
+        copy.configure()
+        return copy
+
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         try:

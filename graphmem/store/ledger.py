@@ -2,14 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from graphmem.core.dates import Instant, Period
 from graphmem.core.names import fold, note_title, tidy
 from graphmem.core.statements import Statement
 from graphmem.core.vocabulary import Kind
-from graphmem.store import search_index, tables
+from graphmem.store import premises, search_index, tables
 from graphmem.store.derivation import Changes, Deriver, Key, keys_touched_by
 from graphmem.store.naming import NameKind, namings_of, namings_under
 from graphmem.store.rules import Rules
@@ -58,6 +58,8 @@ class Ledger:
         self._database = view.database
         self._stamp = stamp
         self._keys: set[Key] = set()
+        self._decided_claims: list[int] = []
+        self._ended_passages: list[int] = []
         self._rules_before: Rules | None = None
         self._entities: dict[tuple[str, str], int] = {}
         self._known_in: set[tuple[int, str]] = set()
@@ -70,13 +72,15 @@ class Ledger:
         """Whether this transaction made it."""
         return bool(entity > self._last_ids["entity"])
 
-    def _append(self, table: type[tables.LedgerRow], **values: Any) -> int:
+    def append(self, table: type[tables.LedgerRow], **values: Any) -> int:
         return self._database.insert(table, run_id=self.run, recorded_at=self._stamp, **values)
 
     def finish(self) -> Changes:
         """Derive every key that was touched, once, and index the new text."""
         if self._rules_before:
             self._keys |= keys_touched_by(self.view, self._rules_before)
+        if self._decided_claims or self._ended_passages:
+            self._keys.update(premises.keys_resting_on(self.view, self._decided_claims, self._ended_passages))
         deriver = Deriver(self.view, self._stamp)
         deriver.derive(self._keys, first_new_entity=self._last_ids["entity"] + 1)
         last = self._last_ids
@@ -129,7 +133,7 @@ class Ledger:
         private: bool = False,
     ) -> None:
         key = fold(note_title(text) if kind in ("path", "gone") else text)
-        self._append(
+        self.append(
             tables.Name,
             entity_id=entity,
             space=space,
@@ -151,7 +155,7 @@ class Ledger:
         if kind == "merge":
             self._keep_rules()
             self.view.rules.add_merge(space, entity, other)
-        return self._append(tables.Decision, kind=kind, space=space, entity_id=entity, other_id=other)
+        return self.append(tables.Decision, kind=kind, space=space, entity_id=entity, other_id=other)
 
     # Claims and passages
 
@@ -186,6 +190,13 @@ class Ledger:
             row["to_at"], row["to_close"], row["to_label"] = to
         return self._database.insert_row(tables.Claim, row)
 
+    def rest_on(self, claim: int, claims: Iterable[int], passages: Iterable[int]) -> None:
+        """Record what an inferred claim falls with."""
+        for premise in claims:
+            self.append(tables.Premise, claim_id=claim, on_claim_id=premise)
+        for premise in passages:
+            self.append(tables.Premise, claim_id=claim, on_passage_id=premise)
+
     def decide_claim(
         self, kind: ClaimDecision, claim: int, at: Period | None = None, until: Instant | None = None
     ) -> None:
@@ -194,15 +205,16 @@ class Ledger:
             "SELECT space, subject_id, relation FROM claim WHERE id = ?", (claim,)
         ).fetchone()
         self._keys.add(key)
+        self._decided_claims.append(claim)
         start, _, label = at or (None, None, None)
-        self._append(
+        self.append(
             tables.Decision, kind=kind, space=key[0], claim_id=claim, at=start, at_label=label, until=until
         )
 
     def passage(self, text: str, digest: int, by: Provenance, for_model: bool, **columns: Any) -> int:
         """Append a passage; `columns` are those of a note's section or of a message."""
         self.passages_added[by.space] += 1
-        return self._append(
+        return self.append(
             tables.Passage,
             source_id=by.source_id,
             space=by.space,
@@ -219,11 +231,12 @@ class Ledger:
     def end_passage(self, passage: int, space: str, lapsed_at: Instant | None) -> None:
         """It left its source at that instant or, with None, was taken back as never said."""
         kind = "withdraw" if lapsed_at is None else "lapse"
-        self._append(tables.Decision, kind=kind, space=space, passage_id=passage, at=lapsed_at)
+        self._ended_passages.append(passage)
+        self.append(tables.Decision, kind=kind, space=space, passage_id=passage, at=lapsed_at)
 
     def pair(self, passage: int, space: str, key: int, digest: int, replaced: int | None = None) -> None:
         """Note that a passage stands for both a logged message and the one that a space imports by `key`."""
-        self._append(
+        self.append(
             tables.Twin, passage_id=passage, space=space, message_key=key, digest=digest, replaced_id=replaced
         )
 
@@ -232,15 +245,15 @@ class Ledger:
         found = self._database.execute(f"SELECT * FROM {table.__name__} WHERE id = ?", (row,))
         values = dict(zip((column[0] for column in found.description), found.fetchone(), strict=True))
         del values["id"], values["run_id"], values["recorded_at"]
-        return self._append(table, **values | changes)
+        return self.append(table, **values | changes)
 
     def lay_out(self, note: int, at: Instant, sections: Sequence[tuple[int, str]] | None) -> None:
         """Record which passages make up a note from an instant on; with None, that it is gone."""
         written = None if sections is None else json.dumps(sections, separators=(",", ":"))
-        self._append(tables.Layout, note_id=note, at=at, sections=written)
+        self.append(tables.Layout, note_id=note, at=at, sections=written)
 
     def move_cursor(self, source: int, key: str, value: str | None) -> None:
-        self._append(tables.Cursor, source_id=source, key=key, value=value)
+        self.append(tables.Cursor, source_id=source, key=key, value=value)
 
     # Rules
 
@@ -253,14 +266,14 @@ class Ledger:
         proposed: bool = False,
     ) -> None:
         self._keep_rules()
-        self._append(
+        self.append(
             tables.Relation, name=relation, space=space, kind=kind, same_as=same_as, proposed=proposed
         )
         self.view.rules.add_declaration(relation, space, kind, same_as, proposed)
 
     def put_setting(self, key: str, value: str) -> None:
         self._keep_rules()
-        self._append(tables.Setting, key=key, value=value)
+        self.append(tables.Setting, key=key, value=value)
         self._reload_rules()
 
     def _keep_rules(self) -> None:
@@ -273,7 +286,7 @@ class Ledger:
     def undo(self, run: int, space: str) -> None:
         """Switch a run off. If it is itself an undo, the run that it switched off counts again."""
         self._keep_rules()
-        self._append(tables.Decision, kind="undo", space=space, undone_run_id=run)
+        self.append(tables.Decision, kind="undo", space=space, undone_run_id=run)
         off: set[int] = set()
         undos = "SELECT run_id, undone_run_id FROM decision WHERE undone_run_id IS NOT NULL ORDER BY id DESC"
         for undoer, undone in self._database.execute(undos):
@@ -290,6 +303,7 @@ class Ledger:
                 back_on = "UPDATE undone SET replaced_at = ? WHERE run_id = ? AND replaced_at IS NULL"
                 self._database.execute(back_on, (self._stamp, switched))
             self._keys.update(self._database.execute(KEYS_OF_RUN, {"run": switched}))
+        self._keys.update(premises.keys_with_premises(self.view))
         self._reload_rules()
 
 

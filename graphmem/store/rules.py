@@ -41,7 +41,7 @@ class Rules:
         self, name: str, space: str, kind: Kind | None, same_as: str | None, proposed: bool
     ) -> None:
         self._kinds.clear()
-        if same_as:
+        if same_as and not proposed:
             self.relations.merge(name, same_as)
         elif kind and proposed:
             self.proposed.setdefault(name, []).append((space, kind))

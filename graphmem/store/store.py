@@ -49,6 +49,17 @@ class Store:
         other._zone = self._zone
         return other
 
+    def rehearsal(self) -> "Store":
+        """A copy in memory, to try changes on."""
+        other = Store(self.path, None, self.space, self.clock)
+        other._zone, other._database = self.zone, self.database().copy_in_memory()
+        return other
+
+    def side_file(self, suffix: str) -> Path:
+        """A path beside the store, named after it."""
+        path = self.path.resolve()
+        return path.with_name(f"{path.name}.{suffix}")
+
     def database(self, create: bool = False) -> Database:
         with self._opening:
             self._database = self._database or migrate.open_database(self.path, create)
