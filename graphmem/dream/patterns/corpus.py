@@ -1,0 +1,155 @@
+"""What had been said by an instant, and what each entity in it is."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import date
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from graphmem.core.claims import Claim, Spell
+from graphmem.core.dates import Instant, to_datetime
+from graphmem.core.findings import Thing
+from graphmem.core.names import fold
+from graphmem.core.timeline import derive
+from graphmem.core.vocabulary import LINK_RELATIONS, TAGGED, Kind
+from graphmem.dream.patterns import words
+from graphmem.store.claims import live_claims
+from graphmem.store.directory import OWNER_WORDS
+from graphmem.store.naming import all_namings
+from graphmem.store.sayings import Saying, sayings
+from graphmem.store.view import View
+
+Topic = int | str
+"""An entity's id, or a folded tag."""
+Day = int
+"""A local date's ordinal."""
+
+
+class Key(NamedTuple):
+    subject: int
+    relation: str
+
+
+class Corpus:
+    def __init__(self, view: View, at: Instant) -> None:
+        self.view = view
+        self.at = at
+        self.trusted = frozenset(view.rules.trusted)
+        self.merged = view.names.merged
+        self.said, self.denied = sayings(view, at)
+        self.namings = all_namings(view.database, view.scope)
+        self.day = cache(self._day)
+        self.is_dated = cache(self._is_dated)
+        self.is_topic = cache(self._is_topic)
+        self.history = cache(self._history)
+
+        self.stated: dict[Key, list[Saying]] = defaultdict(list)
+        """All but links and tags."""
+        self._tags: dict[str, str] = {}
+        for saying in self.said:
+            if saying.relation == TAGGED:
+                self._tags.setdefault(fold(saying.text), saying.text)
+            elif saying.relation not in LINK_RELATIONS:
+                self.stated[Key(saying.subject, saying.relation)].append(saying)
+
+    def _day(self, instant: Instant) -> Day:
+        return to_datetime(instant, self.view.zone).toordinal()
+
+    def relations(self, names: Collection[str]) -> set[str]:
+        """These relations by the names that they go by after merges."""
+        return set(map(self.view.rules.relations.root, names))
+
+    @cached_property
+    def by_id(self) -> dict[int, Saying]:
+        return {saying.id: saying for saying in self.said}
+
+    # Things
+
+    @staticmethod
+    def target(saying: Saying) -> Topic | None:
+        return fold(saying.text) if saying.relation == TAGGED else saying.object
+
+    def thing(self, topic: Topic) -> Thing:
+        if isinstance(topic, str):
+            return Thing(self._tags[topic], is_tag=True)
+        known = [self.namings[member] for member in self.merged.members(topic) if member in self.namings]
+        path = next(filter(None, (naming.path_at(self.at) for naming in known)), None)
+        return Thing(known[0].title if known else f"#{topic}", topic, path)
+
+    def object_of(self, saying: Saying) -> Thing:
+        return self.thing(saying.object) if saying.object else Thing(saying.text)
+
+    def _is_dated(self, entity: int) -> bool:
+        """Whether it is a daily or periodic note, or the record of one day."""
+        return words.DATED_TITLE.search(fold(self.thing(entity).name)) is not None
+
+    def is_gone(self, entity: int) -> bool:
+        naming = self.namings.get(entity)
+        return naming is None or (bool(naming.paths) and self.thing(entity).path is None)
+
+    @cached_property
+    def _labels(self) -> set[int | None]:
+        labelling = self.relations(words.LABEL_RELATIONS)
+        return {each.object for key, own in self.stated.items() if key.relation in labelling for each in own}
+
+    def _is_topic(self, topic: Topic) -> bool:
+        """Whether one can be said to think about it: not a date, an attachment, an index or a label."""
+        if isinstance(topic, str):
+            return topic.partition("/")[0] not in words.FILING_TAGS and not words.DATED_TITLE.search(topic)
+        name, owner = fold(self.thing(topic).name), self.view.rules.owner
+        return not (
+            self.is_dated(topic)
+            or self.is_gone(topic)
+            or topic in self._labels
+            or name in OWNER_WORDS
+            or (owner and topic == self.merged.root(owner))
+            or words.ATTACHMENT.search(name)
+            or words.INDEX_TITLE.search(name)
+        )
+
+    # Timelines
+
+    def kind(self, relation: str) -> Kind:
+        return self.view.rules.kind(relation)
+
+    def _history(self, key: Key, kind: Kind | None = None) -> list[Spell]:
+        """The spells that had begun, as the trusted claims gave them then; later words change nothing."""
+        own = {each.id: each for each in self.stated.get(key, ()) if each.origin in self.trusted}
+        claims: dict[int, Claim] = {
+            claim.id: claim._replace(
+                object=self.merged.root(claim.object) if isinstance(claim.object, int) else claim.object,
+                lapsed=claim.lapsed if own[claim.id].lapsed else None,
+            )
+            for space in sorted({each.space for each in own.values()})
+            for member in self.merged.members(key.subject)
+            for claim in live_claims(self.view, space, member, key.relation)
+            if claim.id in own
+        }
+        spells = derive(claims.values(), kind or self.kind(key.relation), self.trusted).spells
+        return sorted(
+            (spell for spell in spells if spell.start.at <= self.at), key=lambda spell: spell.start.at
+        )
+
+    def standing(self, key: Key, kind: Kind | None = None) -> list[Spell]:
+        return [spell for spell in self.history(key, kind) if spell.stop is None or spell.stop.at > self.at]
+
+    def last_word(self, spell: Spell) -> Saying:
+        """The latest claim that holds a spell up, one that its source still says if there is any."""
+        held = (self.by_id[claim] for claim in spell.claims or [spell.start.claim])
+        return max(held, key=lambda each: (not each.lapsed, each.said_at, each.id))
+
+
+def written(day: Day) -> str:
+    """Such as "3 March 2025", whatever the locale."""
+    when = date.fromordinal(day)
+    return f"{when.day} {_MONTHS[when.month - 1]} {when.year}"
+
+
+def month_of(day: Day) -> str:
+    return date.fromordinal(day).isoformat()[:7]
+
+
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)

@@ -1,0 +1,181 @@
+"""Things that share neighbours, days or weeks, and that nothing has ever linked."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations
+from math import comb, exp, log
+from typing import TYPE_CHECKING
+
+import networkx as nx
+
+from graphmem.core.findings import Finding, Thing
+from graphmem.core.matching import compare
+from graphmem.dream.patterns.activity import MOST_CITED, YEAR, Activity, cited
+from graphmem.dream.patterns.chance import discoveries, log_choose, overlap_chance, score
+from graphmem.dream.patterns.corpus import Corpus, Day, Topic, written
+
+if TYPE_CHECKING:
+    Graph = nx.Graph[Topic]
+
+Pair = tuple[int, int]
+
+_SHARED_NEIGHBOURS = 3
+_SHARED_TIMES = 4
+_HUB = 25
+"""What has more neighbours than this says little of any two of them, and pairing them all would be slow."""
+_CROWD = 40
+_FAMILY = 5
+_NAMED = 3
+
+
+def hidden_links(corpus: Corpus, activity: Activity) -> list[Finding]:
+    linked: Graph = nx.Graph()
+    linked.add_edges_from(
+        (each.subject, each.object) for each in (*corpus.said, *corpus.denied) if each.object
+    )
+
+    def is_news(pair: Pair) -> bool:
+        """Two names for one thing are for merging, not linking."""
+        return not linked.has_edge(*pair) and not compare(*(corpus.thing(end).name for end in pair))
+
+    found = [
+        *_by_neighbours(corpus, is_news),
+        *_by_time(corpus, activity, is_news, "days", lambda day: day),
+        *_by_time(corpus, activity, is_news, "weeks", lambda day: (day - 1) // 7),
+    ]
+    return list(_best_of_each_group(found))
+
+
+def _best_of_each_group(found: list[Finding]) -> Iterator[Finding]:
+    """Many things that all resemble each other are a series, such as notes from one template."""
+    alike: nx.Graph[str | int] = nx.Graph()
+    for finding in sorted(found, key=lambda finding: finding.score):
+        alike.add_edge(*finding.key, weight=finding.score, finding=finding)
+    for group in nx.connected_components(alike):
+        if len(group) < _FAMILY:
+            tree = nx.maximum_spanning_tree(alike.subgraph(group))
+            yield from (finding for _, _, finding in tree.edges(data="finding"))
+
+
+# Shared neighbours
+
+
+def _link_graph(corpus: Corpus) -> "Graph":
+    """What is linked or tagged now, apart from dates, indexes and the like. Each edge has its claim."""
+    graph: Graph = nx.Graph()
+    ended = {(each.subject, each.relation, each.object) for each in corpus.said if each.is_end}
+    for each in corpus.said:
+        target = corpus.target(each)
+        if not target or each.lapsed or each.origin not in corpus.trusted or each[2:5] in ended:
+            continue
+        if target != each.subject and corpus.is_topic(each.subject) and corpus.is_topic(target):
+            graph.add_edge(each.subject, target, claim=each.id)
+    return graph
+
+
+def _by_neighbours(corpus: Corpus, is_news: Callable[[Pair], bool]) -> Iterator[Finding]:
+    graph = _link_graph(corpus)
+    degree, edges = dict(graph.degree), graph.number_of_edges()
+    ends = {node for node in graph if isinstance(node, int) and degree[node] >= _SHARED_NEIGHBOURS}
+    counts = Counter(
+        pair
+        for middle in graph
+        if degree[middle] <= _HUB
+        for pair in combinations(sorted(ends.intersection(graph[middle])), 2)
+    )
+
+    def test(pair: Pair) -> tuple[float, tuple[Pair, list[Topic]]]:
+        """A bound on the chance that links thrown at random, to the same degrees, give so rare a match."""
+        shared = sorted(nx.common_neighbors(graph, *pair), key=lambda node: (degree[node], str(node)))
+        fewer, more = sorted(degree[end] for end in pair)
+        logs, matched = [], 0.0
+        for count, node in enumerate(shared, 1):
+            matched += min(0.0, log((more - count + 1) * (degree[node] - 1) / edges))
+            logs.append(matched + log_choose(fewer, count))
+        return exp(min(0.0, *logs[_SHARED_NEIGHBOURS - 1 :])), (pair, shared)
+
+    pairs = sorted(pair for pair, count in counts.items() if count >= _SHARED_NEIGHBOURS)
+    tested = (test(pair) for pair in pairs if not graph.has_edge(*pair))
+    for strength, (pair, shared) in discoveries(tested, comb(len(ends), 2)):
+        if not is_news(pair):
+            continue
+        first, second = map(corpus.thing, pair)
+        sentence: list[str | Thing] = [
+            first,
+            " and ",
+            second,
+            f" are never linked, but share {len(shared)} neighbours",
+        ]
+        for place, node in enumerate(shared[:_NAMED]):
+            sentence += [", " if place else ": ", corpus.thing(node)]
+        sentence.append(f" and {len(shared) - _NAMED} more." if len(shared) > _NAMED else ".")
+        claims = tuple(graph.edges[end, node]["claim"] for node in shared for end in pair)[:MOST_CITED]
+        yield Finding(
+            "hidden link", pair, tuple(sentence), (first, second), score(0.35, 0.75, strength), claims
+        )
+
+
+# Shared days and weeks
+
+
+def _by_time(
+    corpus: Corpus,
+    activity: Activity,
+    is_news: Callable[[Pair], bool],
+    unit: str,
+    slot_of: Callable[[Day], int],
+) -> Iterator[Finding]:
+    volume: Counter[int] = Counter()
+    for day in activity.days:
+        if day > activity.days[-1] - YEAR:
+            volume[slot_of(day)] += activity.volume[day]
+    slots = {
+        topic: own
+        for topic, days in activity.mentions.items()
+        if isinstance(topic, int)
+        and len(own := {slot: day for day in days if (slot := slot_of(day)) in volume}) >= _SHARED_TIMES
+        and len(own) <= len(volume) / 2
+    }
+
+    def test(pair: Pair) -> tuple[float, tuple[Pair, list[int]]]:
+        """Within the time that both were about, since two things that began together prove little."""
+        ours, theirs = (slots[end].keys() for end in pair)
+        shared, either = sorted(ours & theirs), ours | theirs
+        if len(shared) < max(_SHARED_TIMES, len(either) / 2):
+            return 1.0, (pair, shared)
+        first, last = min(either), max(either)
+        loads = [load for slot, load in volume.items() if first <= slot <= last]
+        even_slots = round(sum(loads) ** 2 / sum(load**2 for load in loads))  # busy days gather everything
+        return overlap_chance(even_slots, len(ours), len(theirs), len(shared)), (pair, shared)
+
+    for strength, (pair, shared) in discoveries(map(test, _in_step(slots.items())), 2 * comb(len(slots), 2)):
+        together = [[activity.mentions[end][slots[end][slot]] for end in pair] for slot in reversed(shared)]
+        lines = [
+            {(corpus.by_id[claim][8:11] if claim else passage) for claim, passage, _ in both}
+            for both in together
+        ]
+        if not is_news(pair) or sum(len(line) == 1 for line in lines) * 2 >= len(lines):
+            continue  # what is named in one breath is hidden from nobody
+        first, second = map(corpus.thing, pair)
+        either = len(slots[pair[0]]) + len(slots[pair[1]]) - len(shared)
+        start, last = (written(slots[pair[0]][shared[place]]) for place in (0, -1))
+        sentence = (
+            *(first, " and ", second, f" are never linked, but came up in the same {len(shared)} {unit} "),
+            f"from {start} to {last}, out of {either} in which either did.",
+        )
+        evidence = cited([mention for both in together for mention in both])
+        yield Finding("hidden link", pair, sentence, (first, second), score(0.35, 0.75, strength), *evidence)
+
+
+def _in_step(slots: Iterable[tuple[int, Iterable[int]]]) -> list[Pair]:
+    """The pairs worth testing: those that twice came up, and then soon came up again, at the same times."""
+    blocks: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for entity, own in slots:
+        times = sorted(own)
+        for place, time in enumerate(times):
+            for later in times[place + 1 : place + 3]:
+                blocks[time, later].append(entity)
+    counts = Counter(
+        pair for block in blocks.values() if len(block) <= _CROWD for pair in combinations(sorted(block), 2)
+    )
+    return sorted(pair for pair, count in counts.items() if count > 1)
