@@ -14,6 +14,7 @@ from graphmem.recall.excerpts import cite_passage
 from graphmem.recall.fitting import Entry
 from graphmem.recall.screen import Screen
 from graphmem.recall.small_talk import needs_no_memory
+from graphmem.recall.summaries import StoredSummaries
 from graphmem.store.briefing import count_messages, latest_messages
 from graphmem.store.passages import Passage, passages_by_id
 from graphmem.store.view import View
@@ -42,16 +43,18 @@ def brief(view: View, at: Period | None, pinned: Sequence[str], budget: int) -> 
     screen = Screen(view)
     facts = BriefFacts(view, screen, at)
     notes = BriefNotes(view, screen, at, facts)
+    dreamt = StoredSummaries(view, screen, at)
     # In order of priority. Each leaves out what those before it have said.
     sections = [
         _Section("Pinned", 5, notes.pinned(pinned)),
         _Section("The owner", 3, facts.of_owner()),
         _Section("Open tasks", 4, *facts.open_tasks()),
-        _Section("Summaries", 5, notes.summaries()),
+        _Section("Summaries", 5, notes.summaries() + dreamt.roll_ups(notes.summarised_until())),
         _Section("Daily notes", 4, notes.dailies()),
         _Section("Key people", 3, facts.key_people()),
         _Section("Changed lately", 2, facts.changes() + notes.last_edited()),
         _Section("Latest conversations", 2, _conversations(view, screen, at)),
+        _Section("Profiles", 2, dreamt.profiles(facts.described)),
     ]
     sections = [section for section in sections if section.entries]
     if budget >= _ROOM_FOR_A_SECTION * len(sections) and (totals := _totals(view, at, notes)):

@@ -40,7 +40,7 @@ _MOST_PEOPLE = 200
 _MOST_CHANGES = 12
 _CANDIDATES = 500
 
-_YES = frozenset(("true", "yes", "on", "1", "так", "да", "是"))
+YES = frozenset(("true", "yes", "on", "1", "так", "да", "是"))
 _TASK_DATES = re.compile(r"(?: \((?:due|scheduled|start) [^()]+\))+$")
 _TASK_DATE = re.compile(r"\((?:due|scheduled) ([^()]+)\)")
 
@@ -52,6 +52,8 @@ class BriefFacts:
         self._at = at
         self._now = moment(at.last if at else view.now)
         self._said: set[int] = set()
+        self.described: set[int] = set()
+        """Those whose current facts have been given."""
 
     def values_of(self, relation: str) -> list[Fact]:
         wanted = FactFilter(during=self._now, relations=self._view.rules.relations.members(relation))
@@ -60,7 +62,7 @@ class BriefFacts:
     def switches(self, relation: str) -> dict[int, bool]:
         """Who has a property on or off. A web page or an agent cannot put itself into every brief."""
         return {
-            fact.subject_id: fold(fact.object) in _YES
+            fact.subject_id: fold(fact.object) in YES
             for fact in self.values_of(relation)
             if not weak_origin(self._view, (each.origin for each in fact.sources))
         }
@@ -100,6 +102,7 @@ class BriefFacts:
         """One entry for each source of the facts, to spend little on citing; with none, the note's start."""
         naming = self._view.names.namings([entity])[entity]
         name = self._screen.line(naming.title)
+        self.described.add(entity)
         if not (lines := self._main_facts(entity, most)):
             opening = opening_words(self._view, self._screen, naming, self._at)
             head = f"- {self._screen.citation(naming.path)} {name}" if naming.path else f"- {name}"

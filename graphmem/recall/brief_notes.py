@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from graphmem.core import dates
-from graphmem.core.dates import Period
+from graphmem.core.dates import Instant, Period
 from graphmem.core.names import fold, note_title
 from graphmem.core.wording import counted
 from graphmem.recall.brief_facts import LATELY, BriefFacts
@@ -15,7 +15,7 @@ from graphmem.recall.fact_lines import space_label, weak_origin
 from graphmem.recall.fitting import Entry
 from graphmem.recall.markdown import without_empty_sections, without_properties
 from graphmem.recall.notes import note_text
-from graphmem.recall.periodic import SPANS, span_in, summarised_periods
+from graphmem.recall.periodic import SPANS, span_in, span_of_label, summarised_periods
 from graphmem.recall.screen import Screen
 from graphmem.sources.vault.settings import VaultSettings
 from graphmem.store.briefing import note_states
@@ -149,11 +149,26 @@ class BriefNotes:
         )
         done = set()
         for note in latest_first:
-            span = span_in(f"{self._spans.get(note, '')} {fold(self._paths[note])}")
+            span = self._span_of(note)
             if span not in done and (quoted := self._quote(note)):
                 done.add(span)
                 entries += quoted
         return [replace(entry, least=_SHORTEST_SUMMARY) for entry in entries]
+
+    def summarised_until(self) -> dict[str, Instant]:
+        """By span, how far the vault's own summaries go, of those that have been quoted."""
+        until: dict[str, Instant] = {}
+        for note in self._quoted:
+            if period := self._periods.get(note):
+                span, end = span_of_label(period.label or ""), period.end
+            else:
+                span, end = self._span_of(note) if note in self._typed else None, dates.FOREVER
+            if span:
+                until[span] = max(until.get(span, end), end)
+        return until
+
+    def _span_of(self, note: int) -> str | None:
+        return span_in(f"{self._spans.get(note, '')} {fold(self._paths[note])}")
 
     def dailies(self) -> list[Entry]:
         return self._latest(_DAY, _DAILY_NOTES)

@@ -5,7 +5,7 @@ from pathlib import Path
 from graphmem.core.checks import checked_relation
 from graphmem.core.results import RelationInfo, SourceInfo, Status
 from graphmem.core.vocabulary import EVERYDAY_RELATIONS
-from graphmem.store import conflicts, runs
+from graphmem.store import conflicts, dreams, runs
 from graphmem.store.extraction import count_pending
 from graphmem.store.facts import FactFilter, count_by_relation
 from graphmem.store.migrate import FORMAT_VERSION
@@ -26,6 +26,8 @@ def status(view: View, path: Path) -> Status:
         conflicts=conflicts.count_waiting(view),
         spaces=runs.spaces_in_use(view),
         sources=[SourceInfo(source.format, source.path, source.space) for source in known_sources(view)],
+        last_dream=dreams.last_good(view),
+        failed_dream=dreams.last_if_failed(view),
         **runs.totals(view),
     )
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Mapping
-from datetime import tzinfo
+from datetime import date, tzinfo
 
+from graphmem.core import dates
 from graphmem.core.date_text import maybe_date
 from graphmem.core.dates import DAY, Instant, Period
 from graphmem.core.names import fold, note_title
@@ -26,6 +27,20 @@ _NUMBERED = (
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _YEAR_OR_MONTH = re.compile(r"(?:[^\W\d]{3,12},? )?\d{4}|\d{4}(?:-\d\d|年(?:\d\d?月)?)")
 _RECENT = 2 * 366 * DAY
+
+
+def periods_around(day: date, zone: tzinfo) -> dict[str, Period]:
+    """By span."""
+    return {
+        "week": dates.week_of(day, zone),
+        "month": dates.month_of(day.year, day.month, zone),
+        "quarter": dates.quarter_of(day.year, (day.month + 2) // 3, zone),
+        "year": dates.year_of(day.year, zone),
+    }
+
+
+def span_of_label(label: str) -> str | None:
+    return next((span for span, form in SPANS.items() if re.fullmatch(form, label)), None)
 
 
 def summarised_periods(

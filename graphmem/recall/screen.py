@@ -81,8 +81,14 @@ class Screen:
             for link in (link for each in fact.sources for link in links_in(each.quote or "")):
                 if link.label and self._is_private(link):
                     text = text.replace(link.label, PRIVATE)
-        label = f"{fact.relation.replace('_', ' ')}: "
+        return self.said_of(fact.relation, text)
+
+    def said_of(self, relation: str, text: str) -> str:
+        label = f"{relation.replace('_', ' ')}: "
         return self.line(mask(label + text).removeprefix(label))
+
+    def links_to_private(self, markdown: str) -> bool:
+        return "[" in markdown and any(map(self._is_private, links_in(markdown)))
 
     def cleared_fact(self, fact: Fact) -> Fact:
         """The fact as a structured field, with nothing in it that the text may not have."""

@@ -305,8 +305,10 @@ class Summary(LedgerRow, table=True):
     """`week`, `month`, `quarter`, `year` or `profile`."""
     period: str | None = None
     entity_id: int | None = _optional_key("entity.id")
+    reaches: int
+    """The last instant that it tells of."""
     digest: int
-    """Of all that it was made from."""
+    """Of what its claims meant when it was made, to tell whether it still stands."""
     claim_ids: str
     """JSON: the claims whose words it may hold."""
     text: str

@@ -263,6 +263,7 @@ def create_tables() -> None:
         sa.Column("kind", sa.String(), nullable=False),
         sa.Column("period", sa.String()),
         sa.Column("entity_id", sa.Integer()),
+        sa.Column("reaches", sa.Integer(), nullable=False),
         sa.Column("digest", sa.Integer(), nullable=False),
         sa.Column("claim_ids", sa.String(), nullable=False),
         sa.Column("text", sa.String(), nullable=False),
