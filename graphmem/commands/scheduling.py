@@ -1,1 +1,36 @@
 """`schedule`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from graphmem.commands.app import Call, command
+from graphmem.commands.plain import as_json
+
+
+@command()
+@click.option(
+    "--kind",
+    type=click.Choice(["cron", "systemd", "launchd"]),
+    help="What will run it. Default: launchd on macOS, else cron.",
+)
+@click.option(
+    "--time", default="03:00", metavar="HH:MM", help="When, by the machine's clock. Default: 03:00."
+)
+@click.option("--report", type=click.Path(path_type=Path), metavar="FILE", help="Passed on to `dream`.")
+@click.option("--max-cost", type=click.FloatRange(0), metavar="USD", help="Passed on to `dream`.")
+@click.option("--max-minutes", type=click.FloatRange(0), metavar="N", help="Passed on to `dream`.")
+def schedule(call: Call, **wanted: Any) -> None:
+    """Print the cron line, systemd timer or launchd file that runs `dream` every night.
+
+    It installs nothing and prints no key. How to do both is said on stderr.
+    """
+    from graphmem.dream.schedule import schedule as planned
+
+    context, memory = click.get_current_context(), call.memory
+    tz = context.params["tz"] or context.find_root().params["tz"] or memory.settings.tz
+    job = planned(memory.path_of_store, tz, memory.space, memory.settings, **wanted)
+    click.echo(as_json(job) if call.wants_json else job.text)
+    for note in job.notes:
+        click.echo(note, err=True)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from graphmem.core.dates import SECOND, Instant
 from graphmem.core.vocabulary import COMPLETED_TASK, DONE_TASK, LINKS_TO, TAGGED
@@ -16,6 +16,7 @@ _MOST_ALIKE_AT_ONCE = 8
 _HABIT_FROM = 20
 _HABIT_SHARE = 0.3
 
+Key = TypeVar("Key", bound=Hashable)
 Sort = Literal["began", "ended", "event", "task", "link"]
 
 
@@ -43,7 +44,7 @@ def _sweep(news: News) -> Hashable:
     return (news.sort, fact.relation, news.at // _MINUTE) if fact.note else news.at
 
 
-def _crowds(members: Iterable[tuple[Hashable, int]]) -> dict[Hashable, set[int]]:
+def _crowds(members: Iterable[tuple[Key, int]]) -> dict[Key, set[int]]:
     crowds = defaultdict(set)
     for key, member in members:
         crowds[key].add(member)

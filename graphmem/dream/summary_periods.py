@@ -83,7 +83,7 @@ class _RollUp:
             )
         busy = Counter(story[-1].told.cited.subject for story in stories.values())
         seen: Counter[int] = Counter()
-        turns = []
+        turns: list[tuple[bool, int, int, list[News]]] = []
         for story in sorted(stories.values(), key=lambda story: self._weight(story, busy)):
             fact = story[-1].told.cited
             seen[fact.subject] += 1

@@ -55,7 +55,7 @@ def _profile(facts: SpaceFacts, entity: int, own: list[Told]) -> list[Summary]:
 def _main(facts: SpaceFacts, oldest_first: list[Told], most: int) -> list[Told]:
     """Trusted before weak, and the newest of each relation before a second of any."""
     seen: Counter[str] = Counter()
-    ranked = []
+    ranked: list[tuple[bool, bool, int, int, Told]] = []
     for told in reversed(oldest_first):
         fact = told.cited
         seen[fact.relation] += 1
