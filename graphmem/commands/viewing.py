@@ -1,1 +1,60 @@
 """`viz`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from graphmem.commands.app import Call, command
+from graphmem.core.wording import counted
+
+if TYPE_CHECKING:
+    from graphmem.commands.terminal import Terminal
+    from graphmem.core.page import Page
+
+
+@command()
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write the page here, and do not open it. Default: beside the store.",
+)
+@click.option("--at", metavar="DATE", help="The date that the page opens on. Default: now.")
+@click.option("--focus", metavar="NAME", help="Open on this entity and its neighbours.")
+@click.option("--no-quotes", is_flag=True, help="Make a page to share, with no quotes in it.")
+def viz(call: Call, out: Path | None, at: str | None, focus: str | None, no_quotes: bool) -> None:
+    """See the graph in a browser, with time as a slider.
+
+    The page is one file that works offline. With --no-quotes or --space it is fit to share: it leaves
+    out private notes, secrets, this machine's folders, and what the store no longer believes.
+    """
+    written = call.memory.viz(out, at=at, focus=focus, quotes=not no_quotes)
+
+    def show(terminal: "Terminal", page: "Page") -> None:
+        if page.private_notes:
+            private = counted(page.private_notes, "private note")
+            terminal.line(f"The page shows {private}. --no-quotes makes one to share.", "dim")
+        entities = counted(page.entities, "entity", "entities")
+        terminal.line(f"Drew {counted(page.facts, 'fact')} about {entities}. The page is at:")
+        terminal.line(page.path)
+
+    call.answer(written, show)
+    if out is None and _has_display():
+        _open(Path(written.path))
+
+
+def _has_display() -> bool:
+    if sys.platform in ("darwin", "win32"):
+        return "SSH_CONNECTION" not in os.environ
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def _open(page: Path) -> None:
+    """In a process of its own, so that the browser neither holds the terminal nor writes to our output."""
+    from subprocess import DEVNULL, Popen
+
+    opener = [sys.executable, "-I", "-m", "webbrowser", "-t", page.as_uri()]
+    Popen(opener, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)

@@ -8,3 +8,6 @@ class Page:
     path: str
     entities: int
     facts: int
+    """Those believed now, of every date."""
+    private_notes: int = 0
+    """How many it shows. A page to share has none."""

@@ -1,0 +1,58 @@
+"""Where a page goes, and what it may replace."""
+
+import os
+import re
+import tempfile
+from pathlib import Path
+from urllib.parse import quote
+
+from graphmem.core.errors import InputError
+from graphmem.view.snapshot import is_note
+
+_NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|%]')
+_OUR_MARK = b'<meta name="generator" content="graphmem">'
+
+
+def default_path(store: Path, space: str | None) -> Path:
+    part = f".{_NOT_IN_FILE_NAMES.sub(lambda found: quote(found[0], safe=''), space)}" if space else ""
+    return store.with_name(f"{store.name}.page{part}.html")
+
+
+def checked_target(path: Path, store: Path) -> Path:
+    """The file to write, with links followed. Only a web page is ever replaced."""
+    target, store = Path(os.path.realpath(path)), store.resolve()
+    if str(target) in (f"{store}{suffix}" for suffix in ("", "-wal", "-shm", "-journal")):
+        raise InputError(f"{path} is the store; give the page another name")
+    if target.is_dir():
+        raise InputError(f"{path} is a folder; give a file's name, such as {path / 'graph.html'}")
+    if is_note(target.name):
+        raise InputError(f"{path} is the name of a note; give the page one that ends in .html")
+    if not target.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {target.parent}")
+    if target.exists() and not _may_replace(target):
+        raise InputError(f"{path} is there already and is no web page; it was left as it is")
+    return target
+
+
+def _may_replace(target: Path) -> bool:
+    if not target.is_file():
+        return False
+    with target.open("rb") as stream:
+        start = stream.read(512)
+    is_html = target.suffix.lower() in (".html", ".htm") and not start.startswith(b"SQLite format")
+    return is_html or not start or _OUR_MARK in start
+
+
+def write_privately(target: Path, content: bytes) -> None:
+    """All or nothing, and for the owner's eyes only."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=".graphmem-", dir=target.parent) as folder:
+            draft = Path(folder, "page")
+            draft.touch(mode=0o600)
+            with draft.open("wb") as stream:
+                stream.write(content)
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {target}: {error.strerror}") from error

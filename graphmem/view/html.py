@@ -1,0 +1,70 @@
+"""The page itself: a pyvis network, drawn with our template and the vis-network that pyvis carries."""
+
+import json
+from base64 import b64encode
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from pyvis.network import Network
+
+from graphmem import viz
+from graphmem.core.dates import Period
+from graphmem.view.graph import Graph
+from graphmem.view.overview import opening_nodes
+from graphmem.view.script import joined_modules
+
+_ASSETS = Path(viz.__file__).parent
+_STYLES = ("theme.css", "frame.css", "timeline.css", "details.css")
+_SHAPES = {"tag": "diamond", "attachment": "square"}
+_OPTIONS = {
+    "physics": {"enabled": False},
+    "layout": {"improvedLayout": False, "randomSeed": 0},
+    "interaction": {"selectConnectedEdges": False, "selectable": False, "zoomSpeed": 0.6},
+    "nodes": {"chosen": False},
+    "edges": {"chosen": False, "smooth": False, "arrowStrikethrough": False},
+}
+
+
+def opening_network(graph: Graph, period: Period) -> Network:
+    """The nodes that the page opens on, and the edges between them on its opening date."""
+    network = Network(directed=True, cdn_resources="in_line")
+    network.set_options(json.dumps(_OPTIONS))
+    for node in opening_nodes(graph, period):
+        network.add_node(node, shape=_SHAPES.get(graph.nodes[node].kind, "dot"))
+    for fact, subject, target, _ in graph.believed:
+        if subject in network.node_map and target in network.node_map and fact.is_true_in(period):
+            network.add_edge(subject, target, id=fact.id)
+    return network
+
+
+def render(network: Network, title: str, data: dict[str, Any], evidence: dict[str, Any]) -> str:
+    bundled = max(Path(network.template_dir).glob("lib/vis-*/vis-network.min.js"))
+    library = bundled.read_text(encoding="utf-8").partition("//# sourceMappingURL")[0]
+    script = joined_modules(_ASSETS, "main")
+    style = "".join((_ASSETS / name).read_text(encoding="utf-8") for name in _STYLES)
+    policy = (
+        f"default-src 'none'; script-src {_hash(library)} {_hash(script)}; style-src {_hash(style)}; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    network.heading = title
+    network.set_template_dir(str(_ASSETS), "page.html")
+    network.templateEnv.autoescape = True
+    network.templateEnv.globals.update(
+        policy=policy,
+        style=style,
+        library=library,
+        script=script,
+        data=_inert(data),
+        evidence=_inert(evidence),
+    )
+    return str(network.generate_html())
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
+
+
+def _inert(value: object) -> str:
+    """JSON that cannot end the element that it stands in."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")

@@ -1,0 +1,82 @@
+// With nothing selected: what changed last, or what changed between the two dates being compared.
+
+import { changesIn, countUntil } from "./changes.js";
+import { isBy, written } from "./dates.js";
+import { element, number, paged } from "./dom.js";
+import { isSaid } from "./looks.js";
+import { remembering } from "./memo.js";
+import { factButton, section, wordsOf } from "./phrases.js";
+import { statedFirst } from "./scene.js";
+
+const MOST_RECENT = 14;
+const KEYS = [
+  ["Space", "play"],
+  ["[ ]", "previous or next change"],
+  ["G", "ghosts"],
+  ["C", "compare"],
+  ["T", "table"],
+  ["F", "focus on the selection"],
+  ["+ − 0", "zoom"],
+  ["Esc", "back"],
+];
+
+/** Links and properties would drown the rest, so they are told only where there is little else. */
+const worthTelling = remembering((changes) => {
+  const stated = changes.filter(({ fact }) => isSaid(fact) && fact.object.name.length < 60);
+  const ties = changes.filter(({ fact }) => fact.layer === "stated" || fact.layer === "link");
+  const isMostlyValues = stated.filter(({ fact }) => fact.layer === "stated").length < stated.length / 4;
+  return [!isMostlyValues && stated, ties, changes].find((each) => each.length >= 6) ?? changes;
+});
+
+function changeItem({ fact, began }, scene) {
+  const [kind, sign] = began ? ["began", "+"] : ["ended", "−"];
+  const mark = element(`b.${kind}`, { role: "img", "aria-label": kind }, sign);
+  return element("li", {}, factButton(fact, mark, wordsOf(fact, scene)));
+}
+
+function recent(scene) {
+  const changes = worthTelling(changesIn(scene));
+  const end = countUntil(changes, (time) => !isBy(time, scene.period));
+  const lists = new Map();
+  for (const each of changes.slice(Math.max(0, end - MOST_RECENT), end).reverse()) {
+    const day = written(each.time);
+    if (!lists.has(day)) lists.set(day, element("ul.changes"));
+    lists.get(day).append(changeItem(each, scene));
+  }
+  return lists.size
+    ? [element("h2", {}, "Latest changes"), [...lists].map((entry) => section(...entry))]
+    : null;
+}
+
+function compared(scene) {
+  const part = (title, standing) => {
+    const facts = scene.listed
+      .filter((fact) => [standing, "both"].includes(scene.standing(fact)))
+      .sort(statedFirst);
+    const list = element("ul.changes");
+    const more = paged(list, facts, 12, (fact) => changeItem({ fact, began: standing === "began" }, scene));
+    return section(`${title} · ${number(facts.length)}`, list, more);
+  };
+  return [element("h2", {}, "Between the two dates"), part("Began", "began"), part("Ended", "ended")];
+}
+
+const keys = element(
+  "details.keys",
+  {},
+  element("summary", {}, "Keys"),
+  element(
+    "dl",
+    {},
+    KEYS.map(([key, does]) => [element("dt", {}, element("kbd", {}, key)), element("dd", {}, does)]),
+  ),
+);
+
+export const changesPanel = (scene) => [
+  scene.window ? compared(scene) : recent(scene),
+  element(
+    "p.hint.help",
+    {},
+    "Click an edge for its evidence, or a node for its timeline. Double-click a node to focus.",
+  ),
+  keys,
+];

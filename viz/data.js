@@ -1,0 +1,86 @@
+// The nodes and facts in the page, as `graphmem/view/payload.py` wrote them.
+
+import { byId } from "./dom.js";
+import { remembering } from "./memo.js";
+
+const parsed = (id) => JSON.parse(byId(id).textContent);
+
+/** The pyvis network: the nodes and edges that the page opens on, and the options for drawing. */
+export const opening = parsed("opening");
+
+export const store = parsed("data");
+
+export const lastRun = Math.max(store.runs.length - 1, 0);
+
+export const nodes = store.nodes.map((given, id) => ({ id, kind: "value", name: "", facts: [], ...given }));
+
+export const facts = store.facts.map((row, place) => {
+  const { pool } = store;
+  const fact = {
+    id: row[0],
+    place,
+    subject: nodes[row[1]],
+    object: nodes[row[2]],
+    relation: pool[row[3]],
+    value: pool[row[4]],
+    layer: pool[row[5]],
+    from: pool[row[6]],
+    to: pool[row[7]] ?? Infinity,
+    when: pool[row[8]],
+    space: pool[row[9]],
+    origins: row[10],
+    firstRun: row[11],
+    goneRun: row[12] ?? Infinity,
+    stages: row[13],
+  };
+  fact.subject.facts.push(fact);
+  if (fact.object !== fact.subject) fact.object.facts.push(fact);
+  if (fact.object.kind === "value") fact.object.name = fact.value;
+  return fact;
+});
+
+store.communities.forEach((members, community) => {
+  for (const member of members) nodes[member].community = community;
+});
+
+for (const [id, until, name] of store.formerNames) {
+  nodes[id].formerNames ??= [];
+  nodes[id].formerNames.push({ until, name });
+}
+
+export const factWithId = remembering((id) => facts.find((fact) => fact.id === id));
+
+export const isEntity = (node) => node.kind === "note" || node.kind === "entity";
+
+export const otherEnd = (fact, node) => (fact.subject === node ? fact.object : fact.subject);
+
+// `run` is a place in `store.runs`: what follows is as the store believed it after that run.
+
+export const isBelieved = (fact, run) => fact.firstRun <= run && run < fact.goneRun;
+
+export const nameOf = (node, run) => node.formerNames?.find(({ until }) => run < until)?.name ?? node.name;
+
+export const objectOf = (fact, run) => fact.value ?? nameOf(fact.object, run);
+
+const stageOf = (fact, run) => fact.stages?.findLast(([first]) => first <= run);
+
+export const whenOf = (fact, run) => stageOf(fact, run)?.[1] ?? fact.when;
+
+export const originBits = (fact, run) => stageOf(fact, run)?.[2] ?? fact.origins;
+
+export const originsOf = (fact, run) => store.origins.filter((_, bit) => originBits(fact, run) & (1 << bit));
+
+export const isWeak = (fact, run) => !(originBits(fact, run) & store.trusted);
+
+const evidence = remembering(() => parsed("evidence"));
+
+export function sourcesOf(fact, run) {
+  const { sources, pool } = evidence();
+  const then = Math.max(fact.firstRun, Math.min(run, fact.goneRun - 1));
+  return sources[fact.place]
+    .filter((row) => (row[6] ?? 0) <= then && then < (row[7] ?? Infinity))
+    .map((row) => {
+      const [origin, source, vault, line, said, quote] = row.slice(0, 6).map((cell) => pool[cell]);
+      return { origin, source, vault, line, said, quote };
+    });
+}

@@ -1,0 +1,26 @@
+// The side panel.
+
+import { selectNothing } from "./actions.js";
+import { changesPanel } from "./changes_panel.js";
+import { byId, element, fill } from "./dom.js";
+import { factPanel } from "./fact_panel.js";
+import { nodePanel } from "./node_panel.js";
+
+let shown;
+
+export function drawDetails(scene) {
+  const panel = byId("details");
+  const selected = scene.fact ?? scene.node;
+  const hadFocus = panel.contains(document.activeElement);
+  const close = element(
+    "button.icon.close",
+    { type: "button", "aria-label": "Close", onclick: selectNothing },
+    "×",
+  );
+  if (selected) fill(panel, close, scene.fact ? factPanel(scene.fact, scene) : nodePanel(scene.node, scene));
+  else fill(panel, changesPanel(scene));
+  panel.classList.toggle("selected", Boolean(selected));
+  if (selected !== shown) panel.scrollTop = 0;
+  if (hadFocus) panel.focus({ preventScroll: true });
+  shown = selected;
+}

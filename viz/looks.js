@@ -1,0 +1,107 @@
+// How each node and edge of a scene looks, in the terms of vis-network.
+
+import { colourOf, palette, translucent } from "./colours.js";
+import { facts, isEntity, isWeak } from "./data.js";
+import { pairKey } from "./layout.js";
+import { addTo, remembering, tally } from "./memo.js";
+
+const SHAPES = { tag: "diamond", attachment: "square" };
+const CROWDED = 250;
+
+export const isSaid = (fact) => fact.layer === "stated" || fact.layer === "value";
+
+/** Statements between the same two nodes bend apart, and each keeps its bend on every date. */
+const bendsIn = remembering((places) => {
+  const between = new Map();
+  for (const fact of facts) {
+    if (isSaid(fact) && places.has(fact.subject) && places.has(fact.object)) {
+      addTo(between, pairKey(fact.subject, fact.object), fact);
+    }
+  }
+  const bends = new Map();
+  for (const parallel of between.values()) {
+    const laneOf = (fact) => `${fact.subject.id} ${fact.relation} ${fact.space}`;
+    const lanes = [...new Set(parallel.map(laneOf))];
+    for (const fact of lanes.length > 1 ? parallel : []) {
+      const offset =
+        (lanes.indexOf(laneOf(fact)) - (lanes.length - 1) / 2) * Math.min(0.3, 1.4 / lanes.length);
+      bends.set(fact, fact.subject.id < fact.object.id ? offset : -offset);
+    }
+  }
+  return bends;
+});
+
+function inkOf(fact, standing, scene) {
+  const colours = palette();
+  const thinned = scene.places.size > CROWDED ? 0.7 : 1;
+  const isAcross = thinned < 1 && fact.subject.community !== fact.object.community;
+  const faintness = { stated: 0.95, value: 0.7, link: isAcross ? 0.16 : 0.5 }[fact.layer] ?? 0.22;
+  if (standing === "retired") return [colours.faint, isSaid(fact) ? 0.75 : 0.3];
+  if (standing !== "true") return [colours[standing], isSaid(fact) ? 1 : faintness * thinned];
+  if (scene.window) return [colours.link, faintness * 0.6];
+  return [
+    fact.layer === "tag" ? colours.tag : colourOf(fact.subject, scene),
+    faintness * (isSaid(fact) ? 1 : thinned),
+  ];
+}
+
+export function edgeLook(fact, scene) {
+  const [standing, weak] = [scene.standing(fact), isWeak(fact, scene.run)];
+  const [colour, opacity] = inkOf(fact, standing, scene);
+  const bend = bendsIn(scene.places).get(fact) ?? 0;
+  const isGone = standing === "retired" || standing === "ended";
+  return {
+    id: fact.id,
+    from: fact.subject.id,
+    to: fact.object.id,
+    color: translucent(colour, weak ? opacity * 0.6 : opacity),
+    width: fact.layer === "stated" && !weak && standing !== "retired" ? 2.2 : isSaid(fact) ? 1.3 : 0.9,
+    dashes: weak ? [1, 5] : isGone && [6, 6],
+    arrows: { to: { enabled: fact.layer === "stated", scaleFactor: 0.5 } },
+    smooth: { enabled: bend !== 0, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) },
+  };
+}
+
+/** For each node in the picture, how many entities it is joined to. It is null where only ghosts lead. */
+export function degreesIn(scene) {
+  const degrees = new Map();
+  const counted = new Set();
+  for (const fact of scene.drawn) {
+    const key = pairKey(fact.subject, fact.object);
+    const isLive = scene.standing(fact) !== "retired";
+    const isTie = isLive && isEntity(fact.object) && !counted.has(key);
+    if (isTie) counted.add(key);
+    for (const node of [fact.subject, fact.object]) {
+      if (isLive) tally(degrees, node, Number(isTie));
+      else if (!degrees.has(node)) degrees.set(node, null);
+    }
+  }
+  for (const node of [...scene.centres, scene.node]) {
+    if (scene.places.has(node) && !degrees.has(node)) degrees.set(node, null);
+  }
+  return degrees;
+}
+
+export function radiusOf(node, degree) {
+  if (isEntity(node)) return Math.min(30, 5 + Math.round(3.6 * Math.sqrt(degree ?? 1)));
+  if (node.kind === "value") return node.facts[0].layer === "value" ? 4 : 2;
+  return node.kind === "tag" ? 4 : 3;
+}
+
+export function nodeLook(node, degree, scene) {
+  const colours = palette();
+  const colour = degree === null ? colours.faint : colourOf(node, scene);
+  const isHollow = degree === null || (node.kind === "value" && node.facts[0].layer === "value");
+  const isSlight = !isEntity(node) && !isHollow;
+  return {
+    id: node.id,
+    label: "",
+    shape: SHAPES[node.kind] ?? "dot",
+    size: radiusOf(node, degree),
+    borderWidth: isSlight ? 0 : 1.5,
+    color: {
+      background: isHollow ? colours.paper : isSlight ? translucent(colour, 0.55) : colour,
+      border: isHollow ? colour : colours.paper,
+    },
+  };
+}

@@ -1,0 +1,56 @@
+// Nodes, facts and sources as pieces of the page. The only links made are to Obsidian and to web addresses.
+
+import { reveal, selectFact } from "./actions.js";
+import { colourOf } from "./colours.js";
+import { nameOf, objectOf } from "./data.js";
+import { button, element, isolated, shortened } from "./dom.js";
+import { titleOf } from "./names.js";
+
+const WEB_ADDRESS = /^https?:\/\/[^\s<>"]+$/i;
+
+export const relationOf = (fact) => fact.relation.replaceAll("_", " ");
+
+export const swatch = (colour) => element("i.swatch", { style: { background: colour } });
+
+export const dotOf = (node, scene) => swatch(colourOf(node, scene));
+
+export const nodeButton = (node, scene) =>
+  button(".name", () => reveal(node), isolated(titleOf(node, nameOf(node, scene.run))));
+
+/** A fact's object in full: an entity to go to, a web address to follow, or plain text. */
+export function objectPart(fact, scene) {
+  if (fact.object.kind !== "value") return nodeButton(fact.object, scene);
+  if (!WEB_ADDRESS.test(fact.value)) return isolated(fact.value);
+  return element("a", { href: fact.value, target: "_blank", rel: "noopener noreferrer" }, fact.value);
+}
+
+/** The words of a fact, without the node that they are already known to be about. */
+export function wordsOf(fact, scene, about) {
+  const object = shortened(titleOf(fact.object, objectOf(fact, scene.run)), 80);
+  return element(
+    "span.words",
+    {},
+    fact.subject !== about && [isolated(nameOf(fact.subject, scene.run)), " "],
+    element("span.relation", {}, isolated(relationOf(fact))),
+    (fact.object !== about || fact.subject === about) && [" ", isolated(object)],
+  );
+}
+
+export const factButton = (fact, ...children) => button(".fact", () => selectFact(fact), ...children);
+
+export function noteLink(vault, path, text = path) {
+  if (!vault) return isolated(text);
+  const href = `obsidian://open?vault=${encodeURIComponent(vault)}&file=${encodeURIComponent(path)}`;
+  return element("a", { href, title: "Open in Obsidian" }, isolated(text));
+}
+
+export const section = (title, ...children) => element("section", {}, element("h3", {}, title), ...children);
+
+export const properties = (rows) =>
+  element(
+    "dl",
+    {},
+    rows
+      .filter(([, value]) => value)
+      .map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),
+  );

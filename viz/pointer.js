@@ -1,0 +1,60 @@
+// Pointing at the graph. What is meant is the nearest node, else the nearest edge, a statement before a link.
+
+import { expand, selectFact, selectNode, selectNothing } from "./actions.js";
+import { fit, hover, move, picture, screen } from "./canvas.js";
+import { byId } from "./dom.js";
+import { distanceTo } from "./layout.js";
+import { isSaid, radiusOf } from "./looks.js";
+
+const REACH = 7;
+const PIECES = 8;
+
+function nearest(items, gapOf) {
+  let [best, least] = [undefined, REACH];
+  for (const item of items) {
+    const gap = gapOf(item);
+    if (gap < least) [best, least] = [item, gap];
+  }
+  return best;
+}
+
+function targetAt({ x, y }) {
+  const { scene, degrees } = picture();
+  const node = nearest(degrees.keys(), (each) => {
+    const place = screen.placeOf(each);
+    return Math.hypot(place.x - x, place.y - y) - radiusOf(each, degrees.get(each)) * screen.scale + 3;
+  });
+  if (node) return { node };
+  const fact = nearest(scene.drawn, (each) => {
+    const pieces = isSaid(each) ? PIECES : 1;
+    const points = Array.from({ length: pieces + 1 }, (_, piece) => screen.pointOn(each, piece / pieces));
+    const gaps = points.slice(1).map((end, i) => distanceTo(x, y, [points[i].x, points[i].y, end.x, end.y]));
+    return Math.min(...gaps) + (isSaid(each) ? 0 : 3) + (scene.standing(each) === "retired" ? 0.5 : 0);
+  });
+  return fact ? { fact } : null;
+}
+
+export function wirePointer() {
+  const { network } = picture();
+  const frame = byId("graph");
+  network.on("click", ({ pointer }) => {
+    const target = targetAt(pointer.DOM);
+    if (target?.node) selectNode(target.node);
+    else if (target) selectFact(target.fact);
+    else selectNothing();
+  });
+  network.on("doubleClick", ({ pointer }) => {
+    const node = targetAt(pointer.DOM)?.node;
+    if (node && node.kind !== "value") expand(node);
+  });
+  frame.addEventListener("pointermove", (event) => {
+    if (event.buttons || event.pointerType === "touch") return;
+    const target = targetAt({ x: event.offsetX, y: event.offsetY });
+    frame.classList.toggle("pointing", Boolean(target));
+    hover(target?.node ? target : null);
+  });
+  frame.addEventListener("pointerleave", () => hover(null));
+  byId("zoom-in").addEventListener("click", () => move({ zoom: 1.4 }));
+  byId("zoom-out").addEventListener("click", () => move({ zoom: 1 / 1.4 }));
+  byId("zoom-fit").addEventListener("click", fit);
+}
