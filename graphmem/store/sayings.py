@@ -26,6 +26,12 @@ class Saying(NamedTuple):
     line: int | None
     is_end: bool
     lapsed: bool
+    file: int | None
+    """The note itself, whatever it has been merged into."""
+
+    @property
+    def timeline(self) -> tuple[str, int, str]:
+        return self.space, self.subject, self.relation
 
 
 class Writing(NamedTuple):
@@ -66,12 +72,12 @@ def sayings(view: View, at: Instant) -> tuple[list[Saying], list[Saying]]:
     lapsed, withdrawn = ended["lapse"], ended["withdraw"]
     said = [
         Saying(claim, space, root(subject), synonym(relation), target and root(target), text, origin,
-               said_at, note and root(note), passage, line, is_end, claim in lapsed)
+               said_at, note and root(note), passage, line, is_end, claim in lapsed, note)
         for claim, space, subject, relation, target, text, origin, said_at, note, passage, line, is_end
         in view.query(_CLAIMS, at=at)
         if claim not in withdrawn
     ]  # fmt: skip
-    doubted = {each[1:4] for each in said if each.id in ended["retract"]}
+    doubted = {each.timeline for each in said if each.id in ended["retract"]}
     if not doubted:
         return said, []
     live = {
@@ -80,7 +86,7 @@ def sayings(view: View, at: Instant) -> tuple[list[Saying], list[Saying]]:
         for member in view.names.merged.members(subject)
         for claim in live_claims(view, space, member, relation)
     }
-    denied = {each.id: each for each in said if each[1:4] in doubted and each.id not in live}
+    denied = {each.id: each for each in said if each.timeline in doubted and each.id not in live}
     return [each for each in said if each.id not in denied], list(denied.values())
 
 

@@ -1,24 +1,49 @@
 """Reading across notes: what the graph shows over time, and no single note says. See docs/insights.md."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
 from graphmem.core.dates import Instant
 from graphmem.core.findings import Finding
 from graphmem.dream.patterns.activity import Activity
-from graphmem.dream.patterns.contradictions import contradictions
+from graphmem.dream.patterns.contradictions import between_relations
 from graphmem.dream.patterns.corpus import Corpus
 from graphmem.dream.patterns.hidden_links import hidden_links
 from graphmem.dream.patterns.rhythms import rhythms
 from graphmem.dream.patterns.states import changes_of_state
+from graphmem.dream.patterns.unfinished import work_after_the_end
+from graphmem.dream.patterns.values import RivalValues
 from graphmem.store.view import View
+
+_RETOLD = 0.7
 
 
 def read_across(view: View, at: Instant | None = None) -> list[Finding]:
     """Every finding in what had been said by `at`, or by now, the best first."""
     corpus = Corpus(view, view.now if at is None else at)
     activity = Activity(corpus)
+    patterns = sorted([*rhythms(corpus, activity), *hidden_links(corpus, activity)], key=_best_first)
     found = [
-        *contradictions(corpus, activity),
-        *rhythms(corpus, activity),
+        *_varied(corpus, patterns),
+        *RivalValues(corpus).findings(),
+        *between_relations(corpus),
+        *work_after_the_end(corpus, activity),
         *changes_of_state(corpus),
-        *hidden_links(corpus, activity),
     ]
-    return sorted(found, key=lambda finding: (-finding.score, finding.kind, repr(finding.key)))
+    return sorted(found, key=_best_first)
+
+
+def _best_first(finding: Finding) -> tuple[float, str, str]:
+    return -finding.score, finding.kind, repr(finding.key)
+
+
+def _varied(corpus: Corpus, ranked: list[Finding]) -> Iterator[Finding]:
+    """Squats rising is less news once fitness is, so a neighbour of a better finding counts for less."""
+    told: dict[str, set[int]] = defaultdict(set)
+    for finding in ranked:
+        things = {thing.entity for thing in finding.about if thing.entity}
+        near = things.union(*(corpus.ever_linked[thing] for thing in things if thing in corpus.ever_linked))
+        is_retold = not near.isdisjoint(told[finding.kind])
+        told[finding.kind] |= things
+        yield replace(finding, score=round(finding.score * _RETOLD, 3)) if is_retold else finding

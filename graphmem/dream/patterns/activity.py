@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
@@ -16,7 +16,8 @@ YEAR = 365
 MOST_CITED = 8
 
 _BULK_NOTES = 15
-_BULK_TIMES_USUAL = 5
+_TIMES_USUAL = 5
+_PAUSE_DAYS = 7
 _LONE_DAYS = 2
 _TEMPLATE_DAYS = 10
 _TEMPLATE_SHARE = 0.85
@@ -41,6 +42,7 @@ class Activity:
         self.days = _in_view(sorted({day for day, note in moments if self._is_real(day, note)}))
         """The active days of the last two years, in order."""
         self._active = set(self.days)
+        self._diary = sorted({day for day, note in moments if note and corpus.is_dated(note)})
 
         self.mentions: dict[Topic, dict[Day, Mention]] = defaultdict(dict)
         """By topic, in order of day."""
@@ -81,30 +83,58 @@ class Activity:
         counted = {each.id for each in written if self._counts(corpus.day(each.said_at), each.note)}
         notes = {each.note for each in written if each.id in counted} - {None}
         read = [each for each in written if each.id in counted or each.note in notes]
-        texts = prose_of(corpus.view, (each.id for each in read))
+        texts = self._without_template_lines(read)
+        known = {end for each in corpus.said for end in (each.subject, each.object)}
         finder = NameFinder(
-            (corpus.merged.root(naming.id), name)
+            (root, name)
             for naming in (corpus.namings.values() if texts else ())
+            if (root := corpus.merged.root(naming.id)) in known or naming.paths
             for name in (naming.title, *naming.aliases.values())
         )
         seen = {(each.note, each.object) for each in (*self._said, *corpus.denied) if each.note}
         denied = {(each.passage, end) for each in corpus.denied for end in (each.subject, each.object)}
+        first_written: dict[int, Day] = {}
         for each in sorted(read, key=lambda each: each.said_at):
             named = [
                 entity
                 for entity in finder.found_in(texts.get(each.id, ""))
                 if (each.note, entity) not in seen and (each.id, entity) not in denied
             ]
+            day = corpus.day(each.said_at)
             if each.note:
                 seen.update((each.note, entity) for entity in named)
-                named.append(each.note)
+                if day > first_written.setdefault(each.note, day):  # the first may be only the file's time
+                    named.append(each.note)
             if each.id in counted:
-                day, mention = corpus.day(each.said_at), Mention(None, each.id, each.lapsed)
+                mention = Mention(None, each.id, each.lapsed)
                 yield from ((entity, day, mention) for entity in named)
 
+    def _without_template_lines(self, read: list[Writing]) -> dict[int, str]:
+        texts = prose_of(self._corpus.view, (each.id for each in read))
+        days: dict[str, set[Day]] = defaultdict(set)
+        for each in read:
+            for line in texts.get(each.id, "").splitlines() if each.note else ():
+                days[line].add(self._corpus.day(each.said_at))
+        template = {
+            line
+            for line, own in days.items()
+            if len(own) >= _TEMPLATE_DAYS and (line.startswith("#") or self._is_daily(own))
+        }
+        return {
+            passage: "\n".join(line for line in text.splitlines() if line not in template)
+            for passage, text in texts.items()
+        }
+
+    def _is_daily(self, days: Collection[Day]) -> bool:
+        """Whether these are nearly all the days of writing in their span, and several a week."""
+        span = min(days), max(days) + 1
+        diary = count_between(self._diary, *span)
+        among = diary if diary >= _TEMPLATE_DAYS else self.active(*span)
+        return len(days) >= max(_TEMPLATE_DAYS, _TEMPLATE_SHARE * among, (span[1] - span[0]) / 3)
+
     def _is_template(self, own: dict[Day, Mention]) -> bool:
-        """Whether one and the same line brought it up on nearly every day, for as long as it came up."""
-        if len(own) < max(_TEMPLATE_DAYS, _TEMPLATE_SHARE * self.active(min(own), max(own) + 1)):
+        """Whether one and the same line brought it up daily, for as long as it came up."""
+        if not self._is_daily(own):
             return False
         lines = Counter(
             quotes_of(self._corpus.view, filter(None, (each.claim for each in own.values()))).values()
@@ -115,7 +145,7 @@ class Activity:
         return count_between(self.days, start, stop)
 
     def shares(self, start: Day, split: Day, stop: Day) -> tuple[float, float]:
-        """The part of a stretch that lies after `split`: of its active days, and of all that came up in it."""
+        """The part of a stretch from `split` on: of its active days, and of all that came up in it."""
         first, middle, last = (bisect_left(self.days, day) for day in (start, split, stop))
         running = self._running
         return (
@@ -141,13 +171,15 @@ def _bulk_days(moments: set[tuple[Day, int | None]]) -> set[Day]:
     """Days on which far more notes changed than anyone writes: a fresh copy, an import or a mass edit."""
     notes = Counter(day for day, note in moments if note)
     usual = median_low([1, *notes.values()])
-    return {day for day, count in notes.items() if count > max(_BULK_NOTES, _BULK_TIMES_USUAL * usual)}
+    return {day for day, count in notes.items() if count > max(_BULK_NOTES, _TIMES_USUAL * usual)}
 
 
 def _in_view(days: list[Day]) -> list[Day]:
     """A day or two after a long pause is no return yet; it is often only the files' time."""
+    usual = median_low([1, *(later - earlier for earlier, later in pairwise(days))])
+    pause = min(max(_PAUSE_DAYS, _TIMES_USUAL * usual), MONTH)
     for lone in range(1, min(_LONE_DAYS, len(days) // 2) + 1):
-        if days[-lone] - days[-lone - 1] > MONTH and days[-1] - days[-lone] <= MONTH:
+        if days[-lone] - days[-lone - 1] > pause >= days[-1] - days[-lone]:
             days = days[:-lone]
             break
     return [day for day in days if day > days[-1] - 2 * YEAR]

@@ -8,6 +8,8 @@ T = TypeVar("T")
 
 FALSE_SHARE = 0.1
 """Of one reading's findings, the share that may be chance. So is the chance of any, where there is none."""
+_MOST_BY_CHANCE = 0.5
+"""However many findings there are, chance alone should give fewer than this as strong as the weakest."""
 _LEAST = 1e-300
 
 
@@ -33,7 +35,11 @@ def overlap_chance(slots: int, first: int, second: int, shared: int) -> float:
 def discoveries(chances: Iterable[tuple[float, T]], tries: float) -> list[tuple[float, T]]:
     """Those that pass the Benjamini-Hochberg rule, least likely first, each with a strength from 0 to 1."""
     ranked = sorted(chances, key=lambda entry: entry[0])
-    passing = (rank for rank, (chance, _) in enumerate(ranked, 1) if chance * tries <= FALSE_SHARE * rank)
+    passing = (
+        rank
+        for rank, (chance, _) in enumerate(ranked, 1)
+        if chance * tries <= min(FALSE_SHARE * rank, _MOST_BY_CHANCE)
+    )
     return [(_strength(chance * tries), found) for chance, found in ranked[: max(passing, default=0)]]
 
 

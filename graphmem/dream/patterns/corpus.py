@@ -6,6 +6,8 @@ from datetime import date
 from functools import cache, cached_property
 from typing import NamedTuple
 
+import networkx as nx
+
 from graphmem.core.claims import Claim, Spell
 from graphmem.core.dates import Instant, to_datetime
 from graphmem.core.findings import Thing
@@ -51,6 +53,10 @@ class Corpus:
                 self._tags.setdefault(fold(saying.text), saying.text)
             elif saying.relation not in LINK_RELATIONS:
                 self.stated[Key(saying.subject, saying.relation)].append(saying)
+        self.keys: dict[str, list[Key]] = defaultdict(list)
+        """The same timelines, by relation."""
+        for key in self.stated:
+            self.keys[key.relation].append(key)
 
     def _day(self, instant: Instant) -> Day:
         return to_datetime(instant, self.view.zone).toordinal()
@@ -62,6 +68,11 @@ class Corpus:
     @cached_property
     def by_id(self) -> dict[int, Saying]:
         return {saying.id: saying for saying in self.said}
+
+    @cached_property
+    def ever_linked(self) -> "nx.Graph[int]":
+        """The entities that any claim has joined, even one that has lapsed or was retracted."""
+        return nx.Graph([(each.subject, each.object) for each in (*self.said, *self.denied) if each.object])
 
     # Things
 
@@ -132,6 +143,10 @@ class Corpus:
 
     def standing(self, key: Key, kind: Kind | None = None) -> list[Spell]:
         return [spell for spell in self.history(key, kind) if spell.stop is None or spell.stop.at > self.at]
+
+    def still_said(self, key: Key) -> list[Saying]:
+        """A claim for each value that stands, the oldest first."""
+        return [self.last_word(spell) for spell in self.standing(key)]
 
     def last_word(self, spell: Spell) -> Saying:
         """The latest claim that holds a spell up, one that its source still says if there is any."""

@@ -10,7 +10,7 @@ import networkx as nx
 
 from graphmem.core.findings import Finding, Thing
 from graphmem.core.matching import compare
-from graphmem.dream.patterns.activity import MOST_CITED, YEAR, Activity, cited
+from graphmem.dream.patterns.activity import MONTH, YEAR, Activity, Mention, cited
 from graphmem.dream.patterns.chance import discoveries, log_choose, overlap_chance, score
 from graphmem.dream.patterns.corpus import Corpus, Day, Topic, written
 
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 Pair = tuple[int, int]
 
 _SHARED_NEIGHBOURS = 3
-_SHARED_TIMES = 4
+_SHARED_TIMES = {"days": 3, "weeks": 4}
+_SEASON_WEEKS = 10
 _HUB = 25
 """What has more neighbours than this says little of any two of them, and pairing them all would be slow."""
 _CROWD = 40
@@ -29,14 +30,11 @@ _NAMED = 3
 
 
 def hidden_links(corpus: Corpus, activity: Activity) -> list[Finding]:
-    linked: Graph = nx.Graph()
-    linked.add_edges_from(
-        (each.subject, each.object) for each in (*corpus.said, *corpus.denied) if each.object
-    )
-
     def is_news(pair: Pair) -> bool:
         """Two names for one thing are for merging, not linking."""
-        return not linked.has_edge(*pair) and not compare(*(corpus.thing(end).name for end in pair))
+        return not corpus.ever_linked.has_edge(*pair) and not compare(
+            *(corpus.thing(end).name for end in pair)
+        )
 
     found = [
         *_by_neighbours(corpus, is_news),
@@ -54,7 +52,7 @@ def _best_of_each_group(found: list[Finding]) -> Iterator[Finding]:
     for group in nx.connected_components(alike):
         if len(group) < _FAMILY:
             tree = nx.maximum_spanning_tree(alike.subgraph(group))
-            yield from (finding for _, _, finding in tree.edges(data="finding"))
+            yield from (tree.edges[edge]["finding"] for edge in tree.edges)
 
 
 # Shared neighbours
@@ -66,7 +64,12 @@ def _link_graph(corpus: Corpus) -> "Graph":
     ended = {(each.subject, each.relation, each.object) for each in corpus.said if each.is_end}
     for each in corpus.said:
         target = corpus.target(each)
-        if not target or each.lapsed or each.origin not in corpus.trusted or each[2:5] in ended:
+        if (
+            not target
+            or each.lapsed
+            or each.origin not in corpus.trusted
+            or (each.subject, each.relation, each.object) in ended
+        ):
             continue
         if target != each.subject and corpus.is_topic(each.subject) and corpus.is_topic(target):
             graph.add_edge(each.subject, target, claim=each.id)
@@ -109,10 +112,21 @@ def _by_neighbours(corpus: Corpus, is_news: Callable[[Pair], bool]) -> Iterator[
         for place, node in enumerate(shared[:_NAMED]):
             sentence += [", " if place else ": ", corpus.thing(node)]
         sentence.append(f" and {len(shared) - _NAMED} more." if len(shared) > _NAMED else ".")
-        claims = tuple(graph.edges[end, node]["claim"] for node in shared for end in pair)[:MOST_CITED]
-        yield Finding(
-            "hidden link", pair, tuple(sentence), (first, second), score(0.35, 0.75, strength), claims
-        )
+        links = [[Mention(graph.edges[end, node]["claim"], None, False) for end in pair] for node in shared]
+        worth = score(0.2, 0.4, strength) if _in_one_breath(corpus, links) else score(0.35, 0.75, strength)
+        evidence = cited([mention for both in links for mention in both])
+        yield Finding("hidden link", pair, tuple(sentence), (first, second), worth, *evidence)
+
+
+def _in_one_breath(corpus: Corpus, together: list[list[Mention]]) -> bool:
+    """Whether the two are mostly named on one line, so that their writer knows that they belong together."""
+
+    def same_place(mentions: list[Mention]) -> bool:
+        said = [corpus.by_id[each.claim] for each in mentions if each.claim]
+        passages = {each.passage for each in said} | {each.passage for each in mentions if each.passage}
+        return len(passages) == 1 and None not in passages and len({each.line for each in said}) < 2
+
+    return 2 * sum(map(same_place, together)) >= len(together)
 
 
 # Shared days and weeks
@@ -133,29 +147,34 @@ def _by_time(
         topic: own
         for topic, days in activity.mentions.items()
         if isinstance(topic, int)
-        and len(own := {slot: day for day in days if (slot := slot_of(day)) in volume}) >= _SHARED_TIMES
+        and len(own := {slot: day for day in days if (slot := slot_of(day)) in volume}) >= _SHARED_TIMES[unit]
         and len(own) <= len(volume) / 2
     }
 
-    def test(pair: Pair) -> tuple[float, tuple[Pair, list[int]]]:
-        """Within the time that both were about, since two things that began together prove little."""
-        ours, theirs = (slots[end].keys() for end in pair)
-        shared, either = sorted(ours & theirs), ours | theirs
-        if len(shared) < max(_SHARED_TIMES, len(either) / 2):
-            return 1.0, (pair, shared)
-        first, last = min(either), max(either)
+    def chance(pair: Pair, shared: int, first: int, last: int) -> float:
         loads = [load for slot, load in volume.items() if first <= slot <= last]
         even_slots = round(sum(loads) ** 2 / sum(load**2 for load in loads))  # busy days gather everything
-        return overlap_chance(even_slots, len(ours), len(theirs), len(shared)), (pair, shared)
+        ours, theirs = (sum(first <= slot <= last for slot in slots[end]) for end in pair)
+        return overlap_chance(even_slots, ours, theirs, shared)
+
+    def test(pair: Pair) -> tuple[float, tuple[Pair, list[int]]]:
+        """Within the time that both were about, since two things that rose together prove little.
+
+        Two that came and went in the very same few weeks are set against the whole year.
+        """
+        ours, theirs = (slots[end].keys() for end in pair)
+        shared, either = sorted(ours & theirs), ours | theirs
+        if len(shared) < max(_SHARED_TIMES[unit], len(either) / 2):
+            return 1.0, (pair, shared)
+        is_over = min(volume) < shared[0] and shared[-1] < slot_of(activity.days[-1] - MONTH)
+        in_season = unit == "weeks" and is_over and len(shared) == len(either) <= _SEASON_WEEKS
+        spans = [volume.keys()] if in_season else [either, set(shared)]
+        return max(chance(pair, len(shared), min(span), max(span)) for span in spans), (pair, shared)
 
     for strength, (pair, shared) in discoveries(map(test, _in_step(slots.items())), 2 * comb(len(slots), 2)):
         together = [[activity.mentions[end][slots[end][slot]] for end in pair] for slot in reversed(shared)]
-        lines = [
-            {(corpus.by_id[claim][8:11] if claim else passage) for claim, passage, _ in both}
-            for both in together
-        ]
-        if not is_news(pair) or sum(len(line) == 1 for line in lines) * 2 >= len(lines):
-            continue  # what is named in one breath is hidden from nobody
+        if not is_news(pair) or _in_one_breath(corpus, together):
+            continue
         first, second = map(corpus.thing, pair)
         either = len(slots[pair[0]]) + len(slots[pair[1]]) - len(shared)
         start, last = (written(slots[pair[0]][shared[place]]) for place in (0, -1))

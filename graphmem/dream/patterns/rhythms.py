@@ -23,6 +23,8 @@ _TIMES = 2
 _BASELINE_DAYS = 14
 _FIRST_THEMES = 3
 _SUGGESTIVE = 0.1
+_REMEMBERED = 6
+"""A phase is missed for up to so many times as long as it lasted."""
 _STEADY_SPREAD = 0.5
 
 
@@ -97,9 +99,7 @@ class Rhythms:
         return split - start >= MONTH and self._activity.active(start, split) >= _BASELINE_DAYS
 
     def _recurs(self, topic: Topic) -> bool:
-        """It came up on several days of the last month, and not only in one sitting of three days."""
-        days = [day for day in self._days[topic][-MONTH:] if day >= self._month]
-        return len(days) >= _THEME_DAYS and days[-1] - days[0] >= _THEME_DAYS
+        return count_between(self._days[topic], self._month, self._stop) >= _THEME_DAYS
 
     def _theme(self, topic: Topic) -> Tested | None:
         if not (self._recurs(topic) and self._has_baseline(self._start, self._month)):
@@ -144,7 +144,8 @@ class Rhythms:
     def _silence(self, topic: Topic) -> Tested | None:
         days = self._days[topic]
         quiet = self._stop - days[-1]
-        if not (MONTH <= quiet <= YEAR and _was_a_habit(days, self._stop)):
+        is_news = quiet <= min(YEAR, _REMEMBERED * (days[-1] - days[0]))
+        if not (quiet >= MONTH and is_news and _was_a_habit(days, self._stop)):
             return None
         gaps = [self._activity.active(first, second) for first, second in pairwise(days)]
         if self._activity.active(days[-1] + 1, self._stop) < max(_TIMES * max(gaps), _BASELINE_DAYS):

@@ -1,15 +1,140 @@
-"""Whether two values only look different."""
+"""Two values where there is room for one."""
 
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import tzinfo
+from itertools import pairwise
 
 from graphmem.core.date_text import maybe_date
+from graphmem.core.findings import Finding, Thing
 from graphmem.core.matching import compare, word_keys
+from graphmem.dream.patterns.activity import MONTH
+from graphmem.dream.patterns.contradictions import Sentence, contradiction, object_and_place
+from graphmem.dream.patterns.corpus import Corpus, Key, written
+from graphmem.dream.patterns.states import spelling, steps
+from graphmem.dream.patterns.words import LIFELONG_RELATIONS
 from graphmem.sources.vault.calendar_names import MONTH_NUMBERS
-from graphmem.store.sayings import Saying
+from graphmem.store.claims import stored_claims
+from graphmem.store.sayings import Saying, disputes, quotes_of
+
+_USUAL_SUBJECTS = 8
+_UNUSUAL_SHARE = 0.15
+_FLIP_DAYS = 3 * MONTH
+_FLIP_STEPS = range(4, 9)
+"""More steps than these make it a reading, such as a mood, and no statement."""
+
+
+class RivalValues:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._disputes = disputes(corpus.view)
+        self._lifelong = corpus.relations(LIFELONG_RELATIONS)
+
+    def findings(self) -> Iterator[Finding]:
+        corpus = self._corpus
+        for relation, keys in corpus.keys.items():
+            if relation in self._lifelong or corpus.kind(relation) == "one":
+                several = (
+                    key for key in keys if len(corpus.stated[key]) > 1 and not corpus.is_gone(key.subject)
+                )
+                yield from filter(
+                    None, (self._taken_for_a_change(key) or self._flipping(key) for key in several)
+                )
+            elif len(keys) >= _USUAL_SUBJECTS and not any(corpus.view.rules.kinds_given(relation)):
+                yield from self._unusual_seconds(keys)
+
+    def _disagree(self, first: Saying, second: Saying) -> bool:
+        """Chat against the vault, and what is a conflict already, are reported elsewhere."""
+        return (
+            {first.origin, second.origin} != {"vault", "user"}
+            and frozenset((first.id, second.id)) not in self._disputes
+            and not same_value(first, second, self._corpus.view.zone)
+        )
+
+    def _two_values(self, key: Key, newer: Saying, older: Saying, worth: float, remark: str = "") -> Finding:
+        corpus = self._corpus
+        sentence: Sentence = [corpus.thing(key.subject), " has two values of ", Thing(key.relation), ": "]
+        sentence += [*object_and_place(corpus, older), " and ", *object_and_place(corpus, newer), remark]
+        values = sorted(spelling(each.text) for each in (newer, older))
+        return contradiction(corpus, (*key, *values), worth, sentence, [newer, older])
+
+    def _taken_for_a_change(self, key: Key) -> Finding | None:
+        """The timeline lets the later value replace the earlier, and so says nothing."""
+        corpus, is_lifelong = self._corpus, key.relation in self._lifelong
+        live = [each for each in corpus.stated[key] if each.origin in corpus.trusted and not each.lapsed]
+        if not is_lifelong:  # a message or a daily note tells of its day; any other note, of today
+            live = [each for each in live if each.note and not corpus.is_dated(each.note)]
+        if len(live) < 2:
+            return None
+        history = {
+            claim.id
+            for claim in stored_claims(corpus.view, (each.id for each in live))
+            if claim.timing.to or (claim.timing.start and not is_lifelong)
+        }
+        ended = {spelling(each.text) for each in corpus.stated[key] if each.is_end}
+        live = [each for each in live if each.id not in history and spelling(each.text) not in ended]
+        live.sort(key=lambda each: (-each.said_at, -each.id))
+        for older in live[1:]:
+            if (is_lifelong or older.file != live[0].file) and self._disagree(live[0], older):
+                return self._two_values(key, live[0], older, 0.9 if is_lifelong else 0.75)
+        return None
+
+    def _unusual_seconds(self, keys: list[Key]) -> Iterator[Finding]:
+        """Nothing is retired in an undeclared relation, even if it has one value nearly everywhere."""
+        corpus = self._corpus
+        several = [
+            key
+            for key in keys
+            if len(own := corpus.stated[key]) > 1 and len({each.text for each in own if not each.lapsed}) > 1
+        ]
+        if len(several) > _UNUSUAL_SHARE * len(keys) or keys[0].relation.endswith("_task"):
+            return
+        for key in several:
+            said = corpus.still_said(key)
+            if len(said) == 2 and self._disagree(*said) and not self._in_one_list(*said):
+                remark = f", where {len(keys) - len(several)} others have only one"
+                finding = self._two_values(key, said[1], said[0], 0.5, remark)
+                yield replace(finding, command=("relation", key.relation, "--kind", "one"))
+
+    def _in_one_list(self, first: Saying, second: Saying) -> bool:
+        """Whether they were said together, or are items of a property that grew later."""
+        if first.file != second.file:
+            return False
+        if first.said_at == second.said_at or not first.note:
+            return first.said_at == second.said_at
+        quotes = quotes_of(self._corpus.view, (first.id, second.id))
+        return not any("::" in quote for quote in quotes.values()) or first.text in quotes[second.id]
+
+    def _flipping(self, key: Key) -> Finding | None:
+        corpus = self._corpus
+        if len(corpus.stated[key]) < _FLIP_STEPS.start or not (taken := steps(corpus, key)):
+            return None
+        since = corpus.day(taken[-1].start.at) - _FLIP_DAYS
+        changes = sum(corpus.day(spell.start.at) >= since for spell in taken[1:])
+        taken = taken[-changes - 1 :]
+        if len({spelling(spell.name) for spell in taken}) > 2:  # it may have come from a third value
+            taken = taken[1:]
+        values = Counter(spelling(spell.name) for spell in taken)
+        if len(taken) not in _FLIP_STEPS or len(values) != 2 or all(map(_is_number, values)):
+            return None
+        said = [corpus.last_word(spell) for spell in reversed(taken)]
+        if not all(self._disagree(*pair) for pair in pairwise(said)):
+            return None
+        first, last = (written(corpus.day(spell.start.at)) for spell in (taken[1], taken[-1]))
+        sentence: Sentence = [corpus.thing(key.subject), " went back and forth on ", Thing(key.relation)]
+        sentence += [", between ", corpus.object_of(said[1]), " and ", corpus.object_of(said[0])]
+        sentence += [f": {len(taken) - 1} changes from {first} to {last}"]
+        return contradiction(corpus, (*key, "flips", *sorted(values)), 0.6, sentence, said)
+
+
+def _is_number(spelled: str) -> bool:
+    """Such as a weight or a rating, and not a date."""
+    return spelled[0].isdigit() and sum(map(str.isdigit, spelled)) < len("202501")
 
 
 def same_value(first: Saying, second: Saying, zone: tzinfo) -> bool:
-    """One is the other in another spelling or in more detail: "Kyiv" and "Київ", "3 March" and "1990-03-03"."""
+    """One is the other respelled or in more detail: "Kyiv" and "Київ", "3 March" and "1990-03-03"."""
     if (first.object and first.object == second.object) or compare(first.text, second.text) == "same":
         return True
     shorter, longer = sorted((_parts(first.text), _parts(second.text)), key=len)

@@ -42,6 +42,7 @@ OPPOSED_RELATIONS = [
     ("喜欢", "讨厌"),
 ]
 ONE_WAY_RELATIONS = _set("reports_to parent_of child_of part_of depends_on blocked_by")
+PAIRING_RELATIONS = _set("married_to spouse engaged_to")
 
 CLOSED_STATES = _set(
     """
