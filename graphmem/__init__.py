@@ -15,6 +15,7 @@ from graphmem.core.errors import (
 
 if TYPE_CHECKING:
     from graphmem.core.consolidation import ConsolidateResult
+    from graphmem.core.dreaming import DreamResult
     from graphmem.core.results import Fact, Hit, RunResult
     from graphmem.memory import Memory
     from graphmem.settings import Settings
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "ConsolidateResult",
     "DateError",
+    "DreamResult",
     "Fact",
     "GraphmemError",
     "Hit",
@@ -38,6 +40,7 @@ __all__ = [
 # Loaded on first use, so that `graphmem --help` does not wait for SQLModel.
 _MODULE_OF = {
     "ConsolidateResult": "core.consolidation",
+    "DreamResult": "core.dreaming",
     "Fact": "core.results",
     "Hit": "core.results",
     "Memory": "memory",

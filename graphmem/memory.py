@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from datetime import datetime, tzinfo
-from functools import partial
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from graphmem.core.checks import checked_space
 from graphmem.core.consolidation import ConsolidateResult
 from graphmem.core.date_text import When
 from graphmem.core.dates import Period, to_instant
+from graphmem.core.dreaming import DreamResult
 from graphmem.core.page import Page
 from graphmem.core.progress import Progress, silent
 from graphmem.core.recalled import CONTEXT_BUDGET, RECALL_BUDGET, Brief, Recalled
@@ -31,13 +32,15 @@ from graphmem.core.results import (
     RunResult,
     Status,
 )
-from graphmem.edit import claims, identity, review
-from graphmem.recall import answer, notes, overview, search, timeline
-from graphmem.recall.lookups import Lookups
-from graphmem.recall.search.meaning import Semantics
+from graphmem.recall import timeline
 from graphmem.settings import Settings
 from graphmem.store import conflicts, runs
 from graphmem.store.store import Run, Store
+
+if TYPE_CHECKING:
+    from graphmem.dream.schedule import Schedule
+    from graphmem.recall.lookups import Lookups
+    from graphmem.recall.search.meaning import Semantics
 
 
 class Memory:
@@ -59,13 +62,19 @@ class Memory:
     ) -> None:
         self.settings = settings or Settings.load()
         space = self.settings.space if space is None else space
+        self._tz = str(tz) if tz else self.settings.tz
         self._store = Store(
             Path(path).expanduser() if path else self.settings.db,
-            str(tz) if tz else self.settings.tz,
+            self._tz,
             None if space is None else checked_space(space),
             (lambda: to_instant(clock())) if clock else (lambda: time.time_ns() // 1000),
         )
-        self._semantics = Semantics(self._store, self.settings.embedding)
+
+    @cached_property
+    def _semantics(self) -> "Semantics":
+        from graphmem.recall.search.meaning import Semantics
+
+        return Semantics(self._store, self.settings.embedding)
 
     def __enter__(self) -> Self:
         return self
@@ -93,7 +102,7 @@ class Memory:
     def confined(self) -> "Memory":
         """Another `Memory` on the same store, held to this one's space or, for the owner, to `shared`."""
         other = copy(self)
-        other._store = self._store.confined()
+        other._store, other._semantics = self._store.confined(), self._semantics
         return other
 
     def _write(self, command: str, work: Callable[[Run], None], dry_run: bool = False) -> RunResult:
@@ -145,9 +154,46 @@ class Memory:
         """
         from graphmem.consolidate.consolidator import Options, consolidate
 
-        files = (None if file is None else Path(file).expanduser() for file in (requests, replies))
-        options = Options(all, dry_run, max_cost, limit, batch, retry, *files)
+        out, back = (None if file is None else Path(file).expanduser() for file in (requests, replies))
+        options = Options(all, dry_run, max_cost, limit, batch, retry, out, back)
         return consolidate(self._store.run("consolidate"), self.settings, options, progress)
+
+    def dream(
+        self,
+        *,
+        dry_run: bool = False,
+        report: str | PathLike[str] | None = None,
+        max_cost: float | None = None,
+        max_minutes: float | None = None,
+        all: bool = False,
+        at: When | None = None,
+        progress: Progress = silent,
+    ) -> DreamResult:
+        """Refresh every source, consolidate, tidy, reflect and report, as one run. It needs no model.
+
+        `report` is a file or a folder. `all` repeats what earlier dreams have told. With `at` it only
+        reflects, as of that date, and changes nothing. Steps that failed are listed in `failed`.
+        """
+        from graphmem.dream.night import dream
+        from graphmem.dream.options import Options
+
+        options = Options(dry_run, report, max_cost, max_minutes, all, self._period_if(at))
+        return dream(self._store, self.settings, self._semantics, options, progress)
+
+    def schedule(
+        self,
+        *,
+        kind: str | None = None,
+        time: str = "03:00",
+        report: str | PathLike[str] | None = None,
+        max_cost: float | None = None,
+        max_minutes: float | None = None,
+    ) -> "Schedule":
+        """What `cron`, `systemd` or `launchd` needs in order to dream every night. Nothing is installed."""
+        from graphmem.dream.schedule import schedule
+
+        plan = partial(schedule, self._store.path, self._tz, self.space, self.settings)
+        return plan(kind=kind, time=time, report=report, max_cost=max_cost, max_minutes=max_minutes)
 
     def add(
         self,
@@ -166,6 +212,8 @@ class Memory:
         quote: str | None = None,
     ) -> RunResult:
         """Add one claim. `from_` alone says that it is still so, unless `past` is set."""
+        from graphmem.edit import claims
+
         run = self._store.run("add")
         claims.add(
             run,
@@ -192,6 +240,8 @@ class Memory:
         origin: str = "manual",
     ) -> RunResult:
         """Say that something stopped being true, by default now. Earlier dates still show it."""
+        from graphmem.edit import claims
+
         return self._write("retire", lambda run: claims.retire(run, subject, relation, object, at, origin))
 
     def log(
@@ -217,42 +267,62 @@ class Memory:
 
     def retract(self, fact: int) -> RunResult:
         """Say that a fact was never true."""
+        from graphmem.edit import claims
+
         return self._write("retract", lambda run: claims.retract(run, fact))
 
     def undo(self, run: int) -> RunResult:
         """Take a whole run back. Undoing an undo restores it."""
+        from graphmem.edit import review
+
         return self._write("undo", lambda undoing: review.undo(undoing, run))
 
     def relation(self, name: str, *, kind: str | None = None, same_as: str | None = None) -> RunResult:
         """Declare a relation's kind, or that it is another word for `same_as`."""
+        from graphmem.edit import identity
+
         return self._write("relation", lambda run: identity.declare_relation(run, name, kind, same_as))
 
     def alias(self, name: str, alias: str, *, remove: bool = False) -> RunResult:
         """Give an entity another name, or take one away."""
+        from graphmem.edit import identity
+
         return self._write("alias", lambda run: identity.alias(run, name, alias, remove))
 
     def merge(self, name: str, into: str) -> RunResult:
         """Make two entities one."""
+        from graphmem.edit import identity
+
         return self._write("merge", lambda run: identity.merge(run, name, into))
 
     def distinct(self, name: str, other: str) -> RunResult:
         """Forbid merging two entities."""
+        from graphmem.edit import identity
+
         return self._write("distinct", lambda run: identity.distinct(run, name, other))
 
     def owner(self, name: str) -> RunResult:
         """Say who "I" is."""
+        from graphmem.edit import identity
+
         return self._write("owner", lambda run: identity.set_owner(run, name))
 
     def trust(self, origins: Iterable[str]) -> RunResult:
         """Set the trusted origins. All others become weak."""
+        from graphmem.edit import identity
+
         return self._write("trust", lambda run: identity.trust(run, origins))
 
     def accept(self, conflict: str) -> RunResult:
         """Let the losing claim of a conflict win, or make a proposed merge."""
+        from graphmem.edit import review
+
         return self._write("conflicts accept", lambda run: review.settle(run, conflict, accept=True))
 
     def dismiss(self, conflict: str) -> RunResult:
         """Leave things as they are, and stop listing the conflict."""
+        from graphmem.edit import review
+
         return self._write("conflicts dismiss", lambda run: review.settle(run, conflict, accept=False))
 
     def embed(self, *, again: bool = False, progress: Progress = silent) -> RunResult:
@@ -332,6 +402,8 @@ class Memory:
         only: Literal["facts", "passages"] | None = None,
     ) -> list[Hit]:
         """Passages and facts that match, best first."""
+        from graphmem.recall import search
+
         period = self._period_if(at)
         meaning = self._semantics.meaning(text, period)
         with self._store.read() as view:
@@ -339,6 +411,8 @@ class Memory:
 
     def recall(self, text: str, *, budget: int = RECALL_BUDGET, at: When | None = None) -> Recalled:
         """Cited facts and passages for a prompt, in at most `budget` characters; or "Nothing known"."""
+        from graphmem.recall import answer
+
         return answer.recall(self._store, partial(self.search, at=at), text, budget, self._period_if(at))
 
     def context(
@@ -352,8 +426,10 @@ class Memory:
             return kept_block.keep(Path(into).expanduser(), budget, within) if into else within(budget)
 
     @contextmanager
-    def lookups(self) -> Iterator[Lookups]:
+    def lookups(self) -> Iterator["Lookups"]:
         """Facts, history and notes as cited text for a model, with private notes and secrets left out."""
+        from graphmem.recall.lookups import Lookups
+
         with self._store.read() as view:
             yield Lookups(view)
 
@@ -366,11 +442,15 @@ class Memory:
         at: When | None = None,
     ) -> list[NoteSummary]:
         """The notes of a type, with a tag (or one nested under it) or in a folder, on a date."""
+        from graphmem.recall import notes
+
         with self._store.read() as view:
             return notes.list_notes(view, type, tag, folder, self._period_if(at))
 
     def show(self, subject: str, *, at: When | None = None) -> Profile:
         """One entity: its note, its facts then and now, and its backlinks."""
+        from graphmem.recall import notes
+
         with self._store.read() as view:
             return notes.profile(view, subject, self._period_if(at))
 
@@ -389,6 +469,8 @@ class Memory:
 
     def relations(self, name: str | None = None) -> list[RelationInfo]:
         """The vocabulary, or one relation of it."""
+        from graphmem.recall import overview
+
         with self._store.read() as view:
             return overview.relations(view, name)
 
@@ -403,5 +485,7 @@ class Memory:
             return conflicts.waiting(view)
 
     def status(self) -> Status:
+        from graphmem.recall import overview
+
         with self._store.read() as view:
             return overview.status(view, self._store.path)

@@ -26,6 +26,7 @@ _TOP: _Types = {
     "model": dict,
     "embedding": dict,
     "consolidate": dict,
+    "dream": dict,
     "rule": list,
 }
 _VAULT: _Types = {"created_from": list}
@@ -38,6 +39,7 @@ _CONSOLIDATE: _Types = {
     **dict.fromkeys(("wait_for", "concurrency", "request_size", "reply_tokens"), int),
     "max_cost": _NUMBER,
 }
+_DREAM: _Types = {"folder": str, "max_cost": _NUMBER, "max_minutes": _NUMBER}
 _RULE: _Types = {
     **dict.fromkeys(("folder", "author", "heading", "type", "origin", "space"), str),
     **dict.fromkeys(("private", "exclude"), bool),
@@ -58,6 +60,15 @@ class ConsolidateSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class DreamSettings:
+    folder: Path | None = None
+    """Where reports go. Default: a folder beside the store."""
+    max_cost: float | None = None
+    """USD for one dream. Default: as for `consolidate`."""
+    max_minutes: float = 30
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     db: Path = field(default_factory=lambda: user_data_path("graphmem", appauthor=False) / "memory.db")
     tz: str | None = None
@@ -70,6 +81,7 @@ class Settings:
     model: ModelSettings = field(default_factory=ModelSettings)
     consolidate: ConsolidateSettings = ConsolidateSettings()
     embedding: EmbeddingSettings = field(default_factory=EmbeddingSettings)
+    dream: DreamSettings = field(default_factory=DreamSettings)
     file: Path | None = None
     """The settings file that was read."""
 
@@ -114,6 +126,10 @@ def _from_toml(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     if small := next((name for name, value in consolidate.items() if not value > 0), None):
         raise InputError(f'"{small}" in [consolidate] must be above zero')
     values["consolidate"] = ConsolidateSettings(**consolidate)
+    dream = _checked(values.get("dream", {}), _DREAM, "[dream]")
+    if "folder" in dream:
+        dream["folder"] = folder / Path(dream["folder"]).expanduser()
+    values["dream"] = DreamSettings(**dream)
     properties = _checked(values.pop("vault", {}), _VAULT, "[vault]").get("created_from", [])
     values["created_from"] = tuple(checked_relation(str(name)) for name in properties)
     context = _checked(values.pop("context", {}), {"pinned": list}, "[context]")

@@ -7,7 +7,7 @@ import click
 
 from graphmem.commands.app import Call, command
 from graphmem.commands.reporting import report
-from graphmem.core.wording import counted
+from graphmem.core.wording import counted, usd
 
 if TYPE_CHECKING:
     from graphmem.commands.terminal import Terminal
@@ -59,13 +59,9 @@ def consolidate(call: Call, **options: Any) -> None:
         report(call, result, lead)
 
 
-def _usd(amount: float) -> str:
-    return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
-
-
 def _bill(result: "ConsolidateResult") -> str:
     tokens = f"{result.input_tokens:,} tokens in and {result.output_tokens:,} out"
-    return f"{tokens}, {'price unknown' if result.cost is None else _usd(result.cost)}"
+    return f"{tokens}, {'price unknown' if result.cost is None else usd(result.cost)}"
 
 
 def _show_estimate(out: "Terminal", result: "ConsolidateResult") -> None:
@@ -78,7 +74,7 @@ def _show_estimate(out: "Terminal", result: "ConsolidateResult") -> None:
     if result.requests and result.cost is None:
         out.line("For a price and a cap on cost, set input_price and output_price in [model].")
     elif result.cost and result.max_cost is not None and result.cost > result.max_cost:
-        out.line(f"A run stops at {_usd(result.max_cost)}; --max-cost raises that.")
+        out.line(f"A run stops at {usd(result.max_cost)}; --max-cost raises that.")
 
 
 def _show_work(out: "Terminal", result: "ConsolidateResult", requests: Path | None) -> None:
@@ -94,7 +90,7 @@ def _show_work(out: "Terminal", result: "ConsolidateResult", requests: Path | No
         sent = f"{counted(result.requests, 'request')}, " if result.requests else ""
         out.line(f"{result.model}: {sent}{_bill(result)}.")
     if result.submitted_cost is not None:
-        out.line(f"Submitted a batch, for about {_usd(result.submitted_cost)}.")
+        out.line(f"Submitted a batch, for about {usd(result.submitted_cost)}.")
 
 
 def _show_claims(out: "Terminal", result: "ConsolidateResult") -> None:
@@ -123,7 +119,7 @@ def _by_count(counts: dict[str, int]) -> str:
 def _show_what_waits(out: "Terminal", result: "ConsolidateResult", wait_for: int) -> None:
     reasons = {
         "wait_for": f": {result.exchanges} of the {wait_for} new exchanges to wait for. --all reads them now",
-        "max_cost": f": going on would pass {_usd(result.max_cost or 0)}. Run again, or raise --max-cost",
+        "max_cost": f": going on would pass {usd(result.max_cost or 0)}. Run again, or raise --max-cost",
         "limit": ", beyond --limit. Run again for the next round",
     }
     if result.pending:

@@ -87,7 +87,11 @@ def status(call: Call) -> None:
             "passages": f"{found.passages:,}, of which {found.pending:,} wait for `graphmem consolidate`",
             "conflicts": f"{found.conflicts:,}",
             "runs": f"{found.runs:,}",
+            "last good dream": "none yet; `graphmem dream`",
         }
+        for title, dream in (("last good dream", found.last_dream), ("failed dream", found.failed_dream)):
+            if dream:
+                rows[title] = f"{out.time(dream.ended_at)} (run {dream.run})"
         out.table(("", ""), rows.items(), header=False)
         if found.sources:
             out.line()

@@ -30,9 +30,13 @@ def report(call: Call, result: "RunResult", lead: Callable[["Terminal"], None] |
     sum_up("Skipped", result.skipped)
     sum_up("Warning", result.warnings)
     call.answer(result, show)
-    for failure in result.failed:
+    fail_if_any(result.failed)
+
+
+def fail_if_any(failures: Sequence["Skip"]) -> None:
+    for failure in failures:
         click.echo(printable(f"Error: {failure.where}: {failure.why}", keep_lines=True), err=True)
-    if result.failed:
+    if failures:
         raise click.exceptions.Exit(1)
 
 

@@ -20,17 +20,15 @@ from graphmem.commands.plain import as_json
 )
 @click.option("--report", type=click.Path(path_type=Path), metavar="FILE", help="Passed on to `dream`.")
 @click.option("--max-cost", type=click.FloatRange(0), metavar="USD", help="Passed on to `dream`.")
-@click.option("--max-minutes", type=click.FloatRange(0), metavar="N", help="Passed on to `dream`.")
+@click.option(
+    "--max-minutes", type=click.FloatRange(0, min_open=True), metavar="N", help="Passed on to `dream`."
+)
 def schedule(call: Call, **wanted: Any) -> None:
     """Print the cron line, systemd timer or launchd file that runs `dream` every night.
 
     It installs nothing and prints no key. How to do both is said on stderr.
     """
-    from graphmem.dream.schedule import schedule as planned
-
-    context, memory = click.get_current_context(), call.memory
-    tz = context.params["tz"] or context.find_root().params["tz"] or memory.settings.tz
-    job = planned(memory.path_of_store, tz, memory.space, memory.settings, **wanted)
+    job = call.memory.schedule(**wanted)
     click.echo(as_json(job) if call.wants_json else job.text)
     for note in job.notes:
         click.echo(note, err=True)

@@ -1,4 +1,7 @@
-"""What one run may spend, in money and in requests."""
+"""What one run may spend, in money, requests and time."""
+
+import math
+import time
 
 from graphmem.consolidate.desk import Errand
 from graphmem.core.consolidation import ConsolidateResult
@@ -15,12 +18,18 @@ class Allowance:
     """A request counts at its estimate from when it is granted until its bill is known."""
 
     def __init__(
-        self, result: ConsolidateResult, settings: Settings, max_cost: float, limit: int | None
+        self,
+        result: ConsolidateResult,
+        settings: Settings,
+        max_cost: float,
+        limit: int | None,
+        deadline: float = math.inf,
     ) -> None:
         self._result = result
         self._settings = settings
         self._max_cost = max_cost
         self._limit = limit
+        self._deadline = deadline
         self._reserved: dict[str, float] = {}
         result.model, result.max_cost = settings.model.model_name or None, max_cost
         result.cost = price(Usage(), settings.model)
@@ -40,6 +49,8 @@ class Allowance:
         expected = price(self.estimate(errand), self._settings.model, batch=batch) or 0
         if self._limit is not None and result.requests >= self._limit:
             result.stopped = "limit"
+        elif time.monotonic() >= self._deadline:
+            result.stopped = "max_time"
         elif (result.cost or 0) + self.reserved + expected > self._max_cost:
             result.stopped = "max_cost"
         else:

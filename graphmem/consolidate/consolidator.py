@@ -33,6 +33,8 @@ class Options:
     retry: bool = False
     requests: Path | None = None
     replies: Path | None = None
+    deadline: float = math.inf
+    """On the monotonic clock. No request is begun after it."""
 
     def __post_init__(self) -> None:
         if self.max_cost is not None and not 0 <= self.max_cost < math.inf:
@@ -59,7 +61,7 @@ def consolidate(run: Run, settings: Settings, options: Options, progress: Progre
         file_route.write(desk, options.requests, _due(desk, options) or (), options.limit)
     if not (options.replies or options.requests):
         max_cost = settings.consolidate.max_cost if options.max_cost is None else options.max_cost
-        allowance = Allowance(desk.result, settings, max_cost, options.limit)
+        allowance = Allowance(desk.result, settings, max_cost, options.limit, options.deadline)
         (_estimate if options.dry_run else _ask)(desk, options, allowance)
     if desk.result.run is None and not options.dry_run:
         with run.write(create=False):

@@ -72,7 +72,7 @@ class Desk:
     def __init__(self, run: Run, settings: Settings, with_aside: bool, progress: Progress) -> None:
         self.run = run
         self.settings = settings
-        self.result = run.result = ConsolidateResult()
+        self.result = run.result = ConsolidateResult(run=run.result.run)
         self.with_aside = with_aside
         self.total: int | None = None
         """The passages that the run set out to read."""

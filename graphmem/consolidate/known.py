@@ -8,7 +8,7 @@ from functools import lru_cache
 from graphmem.consolidate.catalog import Catalog
 from graphmem.consolidate.inputs import OWNER, Known, KnownEntity, Passage
 from graphmem.core import matching
-from graphmem.core.vocabulary import EVERYDAY_RELATIONS, Kind
+from graphmem.core.vocabulary import DREAM_RELATIONS, EVERYDAY_RELATIONS, Kind
 from graphmem.store import surroundings
 from graphmem.store.view import View
 
@@ -74,7 +74,7 @@ def _facts(
         for fact in surroundings.stated_facts(view, merged.members(entity), near, _FACTS_WEIGHED)
         if not catalog.private_notes.issuperset(notes := json.loads(fact.notes))
         and not (notes == [entity] and _ABOUT_THE_FILE.fullmatch(fact.relation))
-        and fact.relation not in _OF_CALENDARS
+        and fact.relation not in (*_OF_CALENDARS, *DREAM_RELATIONS)
         and not catalog.names_private(fact.value or "")
     ]
     names = _public_names(view, catalog, {merged.root(fact.object_id) for fact in found if fact.object_id})
@@ -107,4 +107,4 @@ def _vocabulary(view: View, catalog: Catalog, entities: Sequence[KnownEntity]) -
         *unused,
         *sorted(used, key=lambda name: (-used[name], name))[:_MOST_OTHER_RELATIONS],
     )
-    return {name: view.rules.kind(name, view.scope.space) for name in names}
+    return {name: view.rules.kind(name, view.scope.space) for name in names if name not in DREAM_RELATIONS}

@@ -6,7 +6,7 @@ from typing import Literal
 from graphmem.core.results import RunResult
 
 Outcome = Literal["added", "confirmed", "superseded", "conflict", "rejected"]
-Stop = Literal["wait_for", "max_cost", "limit", "error"]
+Stop = Literal["wait_for", "max_cost", "max_time", "limit", "error"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,11 +80,12 @@ class Conflict:
     """Something that waits for a decision: a claim that lost to another, or two names that may be one."""
 
     id: str
-    reason: Literal["overruled", "outranked", "same entity?"]
+    reason: Literal["overruled", "outranked", "same entity?", "same relation?"]
     summary: str
     claim: ClaimRecord | None = None
     winner: ClaimRecord | None = None
     entities: list[str] = field(default_factory=list)
+    """The two names that may be one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,6 +193,12 @@ class SourceInfo:
 
 
 @dataclass(frozen=True, slots=True)
+class DreamInfo:
+    run: int
+    ended_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Status:
     store: str
     format_version: str
@@ -209,6 +216,10 @@ class Status:
     runs: int
     spaces: list[str]
     sources: list[SourceInfo]
+    last_dream: DreamInfo | None
+    """The last good one."""
+    failed_dream: DreamInfo | None
+    """The last one, if it failed."""
 
 
 @dataclass(slots=True)

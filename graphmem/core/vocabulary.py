@@ -25,6 +25,14 @@ COMPLETED_TASK = "completed_task"
 DONE_TASK = "done_task"
 """A tick with no date says that the task is done, not when it was, so it is a state and no event."""
 
+MAY_RELATE_TO = "may_relate_to"
+ATTENTION = "attention_in_notes"
+DREAM_RELATIONS = frozenset({MAY_RELATE_TO, ATTENTION})
+"""What a dream stores its insights under. They are never offered to the consolidator."""
+
+CONSTITUTIONS = frozenset({"constitution", "конституція", "конституция", "宪法", "憲法"})
+"""The folded names of a note that sets out someone's principles."""
+
 # A relation is `one` only where a second value nearly always replaces the first.
 _EVERYDAY: dict[Kind, str] = {
     "one": """

@@ -6,6 +6,7 @@ from graphmem.core.checks import checked_kind, checked_name, checked_origin, che
 from graphmem.core.errors import InputError
 from graphmem.core.names import fold
 from graphmem.core.vocabulary import ORIGINS, SHARED
+from graphmem.store import tables
 from graphmem.store.conflicts import distinct_pairs
 from graphmem.store.directory import OWNER_WORDS
 from graphmem.store.ledger import Ledger
@@ -104,6 +105,14 @@ def declare_relation(run: Run, name: str, kind: str | None, same_as: str | None)
             ledger.declare(name, run.space, same_as=synonym)
         if declared:
             ledger.declare(ledger.view.rules.relations.root(name), run.space, declared)
+
+
+def settle_synonyms(run: Run, ledger: Ledger, name: str, other: str, are_same: bool) -> None:
+    _refuse_in_private(run, "a relation's synonyms")
+    if are_same:
+        ledger.declare(name, run.space, same_as=other)
+    else:
+        ledger.append(tables.Relation, name=name, space=run.space, distinct_from=other, proposed=False)
 
 
 def trust(run: Run, origins: Iterable[str]) -> None:

@@ -4,7 +4,7 @@ from graphmem.core.dates import moment
 from graphmem.core.errors import InputError, NotFoundError
 from graphmem.core.statements import Statement, Timing
 from graphmem.core.timeline import derive
-from graphmem.edit.identity import merge_entities
+from graphmem.edit.identity import merge_entities, settle_synonyms
 from graphmem.store import conflicts
 from graphmem.store.claims import StoredClaim, live_claims, stored_claims
 from graphmem.store.ledger import Ledger, Provenance
@@ -40,6 +40,9 @@ def settle(run: Run, conflict_id: str, accept: bool) -> None:
         )
         if found is None:
             raise NotFoundError(f"no conflict {conflict_id} is waiting; `graphmem conflicts` lists them")
+        if found.reason == "same relation?":
+            settle_synonyms(run, ledger, found.entities[0], found.entities[1], are_same=accept)
+            return
         if found.claim is None:
             pair = conflicts.proposed_merges(view)[int(found.id[1:])]
             names = view.names.namings(pair)

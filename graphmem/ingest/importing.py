@@ -57,22 +57,24 @@ class Importer:
             raise InputError(
                 "nothing has been imported yet; give the path of a vault, a chat or a claims file"
             )
-        result = self._run.result
         for source in sources:
-            if not Path(source.path).exists():
-                result.skipped.append(
-                    Skip(source.path, "no longer there; if it has moved, import it from its new place")
-                )
-                continue
-            source.with_history &= self._history
-            try:
-                with _rare_cycle_collection(), self._run.write() as ledger:
-                    self._import(ledger, source)
-            except InputError as error:
-                result.failed.append(Skip(source.path, str(error)))
-        if result.run is None:
+            self.refresh_source(source)
+        if self._run.result.run is None:
             with self._run.write():
                 pass
+
+    def refresh_source(self, source: Source) -> None:
+        result = self._run.result
+        if not Path(source.path).exists():
+            why = "no longer there; if it has moved, import it from its new place"
+            result.skipped.append(Skip(source.path, why))
+            return
+        source.with_history &= self._history
+        try:
+            with _rare_cycle_collection(), self._run.write() as ledger:
+                self._import(ledger, source)
+        except InputError as error:
+            result.failed.append(Skip(source.path, str(error)))
 
     def _import(self, ledger: Ledger, source: Source) -> None:
         reader = Scope(self._run.store.space)

@@ -9,6 +9,7 @@ from pathlib import Path
 from graphmem.core import dates
 from graphmem.core.dates import Instant, Period
 from graphmem.core.names import fold, note_title
+from graphmem.core.vocabulary import CONSTITUTIONS
 from graphmem.core.wording import counted
 from graphmem.recall.brief_facts import LATELY, BriefFacts
 from graphmem.recall.fact_lines import space_label, weak_origin
@@ -22,7 +23,6 @@ from graphmem.store.briefing import note_states
 from graphmem.store.sources import known_sources
 from graphmem.store.view import View
 
-_CONSTITUTIONS = frozenset({"constitution", "конституція", "конституция", "宪法", "憲法"})
 _DAY = r"\d{4}-\d\d-\d\d"
 _DAILY_NOTES = 3
 _MOST_EDITED = 8
@@ -100,7 +100,7 @@ class BriefNotes:
             if (
                 note_title(path) == "SOUL"
                 or fold(path) == "soul.md"
-                or fold(note_title(path)) in _CONSTITUTIONS
+                or fold(note_title(path)) in CONSTITUTIONS
             )
             and switches.get(note, True)
         ]

@@ -45,6 +45,9 @@ class Screen:
     def hides(self, entity: int | None) -> bool:
         return entity in self._entities
 
+    def hides_note(self, path: str) -> bool:
+        return path in self._paths
+
     def facts(self, facts: Iterable[Fact]) -> list[Fact]:
         """Those that may be shown, each with only the sources that may."""
         return [

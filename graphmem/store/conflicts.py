@@ -1,4 +1,4 @@
-"""What waits for a decision: claims that lost, and entities that may be one."""
+"""What waits for a decision: claims that lost, and entities or relations that may be one."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -57,13 +57,15 @@ def waiting(view: View) -> list[Conflict]:
         first, second = (names[entity].path or names[entity].title for entity in pair)
         summary = f"{first} may be the same as {second}"
         proposals.append(Conflict(f"m{decision}", "same entity?", summary, entities=[first, second]))
+    for declaration, (first, second) in proposed_synonyms(view).items():
+        summary = f"the relation {first} may be the same as {second}"
+        proposals.append(Conflict(f"r{declaration}", "same relation?", summary, entities=[first, second]))
     return _lost(view, _WAITING) + proposals
 
 
 def count_waiting(view: View) -> int:
-    return int(view.query(f"SELECT count(*) FROM ({_LOST} AND {_WAITING})").fetchone()[0]) + len(
-        proposed_merges(view)
-    )
+    (lost,) = view.query(f"SELECT count(*) FROM ({_LOST} AND {_WAITING})").fetchone()
+    return int(lost) + len(proposed_merges(view)) + len(proposed_synonyms(view))
 
 
 _PAIRS = f"""
@@ -79,17 +81,49 @@ def distinct_pairs(view: View) -> set[frozenset[int]]:
     return {frozenset((root(a), root(b))) for _, kind, a, b, counts in rows if kind == "distinct" and counts}
 
 
-def proposed_merges(view: View) -> dict[int, tuple[int, int]]:
-    """Open proposals by decision id. A pair that was declared distinct, or ever merged, is not open."""
+def settled_pairs(view: View) -> set[frozenset[int]]:
+    """Those declared distinct, and those that have been merged, even if that was undone."""
     root = view.names.merged.root
-    rows = view.query(_PAIRS).fetchall()
-    settled = distinct_pairs(view) | {
-        frozenset((root(a), root(b))) for _, kind, a, b, _ in rows if kind == "merge"
-    }
+    merged = {frozenset((root(a), root(b))) for _, kind, a, b, _ in view.query(_PAIRS) if kind == "merge"}
+    return distinct_pairs(view) | merged
+
+
+def proposed_merges(view: View) -> dict[int, tuple[int, int]]:
+    """Open proposals by decision id."""
+    root = view.names.merged.root
+    settled = settled_pairs(view)
     proposals = {}
-    for decision, kind, first, second, counts in rows:
+    for decision, kind, first, second, counts in view.query(_PAIRS):
         pair = frozenset((root(first), root(second)))
         if kind == "propose" and counts and len(pair) == 2 and pair not in settled:
             settled.add(pair)
             proposals[decision] = (first, second)
     return proposals
+
+
+_RELATION_PAIRS = f"""
+    SELECT id, name, coalesce(same_as, distinct_from), same_as IS NOT NULL, proposed, {in_force("r")}
+    FROM relation r WHERE coalesce(same_as, distinct_from) IS NOT NULL ORDER BY id
+"""
+
+
+def settled_synonyms(view: View) -> set[frozenset[str]]:
+    """As `settled_pairs`, for relations."""
+    root = view.rules.relations.root
+    return {
+        frozenset((root(first), root(second)))
+        for _, first, second, is_same, proposed, counts in view.query(_RELATION_PAIRS)
+        if not proposed and (is_same or counts)
+    }
+
+
+def proposed_synonyms(view: View) -> dict[int, tuple[str, str]]:
+    """Open proposals by the id of their row."""
+    root = view.rules.relations.root
+    settled = settled_synonyms(view)
+    return {
+        row: (first, second)
+        for row, first, second, _, proposed, counts in view.query(_RELATION_PAIRS)
+        if proposed and counts and root(first) != root(second)
+        if frozenset((root(first), root(second))) not in settled
+    }

@@ -18,7 +18,8 @@ _RESTING_ON = f"""
 # A premise that had already left its source when it was cited was cited as history.
 _FATES = " UNION ALL ".join(
     f"""
-    SELECT m.claim_id, {in_force("r")}, d.kind, d.at FROM premise m CROSS JOIN {table} r ON r.id = m.on_{table}_id
+    SELECT m.claim_id, {in_force("r")}, d.kind, d.at
+    FROM premise m CROSS JOIN {table} r ON r.id = m.on_{table}_id
     LEFT JOIN decision d ON d.{table}_id = r.id AND {in_force("d")}
          AND (d.kind IN ('retract', 'withdraw') OR (d.kind = 'lapse' AND d.recorded_at > m.recorded_at))
     WHERE m.claim_id IN (SELECT value FROM json_each(:claims))

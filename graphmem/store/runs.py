@@ -1,23 +1,29 @@
-"""Reading the list of runs, and the totals for `status`."""
+"""The list of runs, and the totals for `status`."""
 
 import json
 from collections import Counter
 
-from sqlmodel import col, select
-
-from graphmem.core.dates import to_datetime
+from graphmem.core.dates import Instant, to_datetime
+from graphmem.core.errors import StoreError
 from graphmem.core.results import RunInfo
 from graphmem.core.vocabulary import SHARED
-from graphmem.store.database import as_list
-from graphmem.store.derivation import Changes
-from graphmem.store.ledger import KEYS_OF_RUN
+from graphmem.store.database import Database
 from graphmem.store.scope import believed, current_passage, decided, in_force, visible
-from graphmem.store.tables import Decision, Run, Undone
 from graphmem.store.view import View
+
+KEYS_OF_RUN = """
+    SELECT space, subject_id, relation FROM claim WHERE run_id = :run
+    UNION SELECT c.space, c.subject_id, c.relation FROM decision d JOIN claim c ON c.id = d.claim_id
+          WHERE d.run_id = :run
+"""
 
 
 def list_runs(view: View, only: int | None = None) -> list[RunInfo]:
     """Oldest first."""
+    from sqlmodel import col, select
+
+    from graphmem.store.tables import Decision, Run, Undone
+
     query = select(Run).order_by(col(Run.id))
     if view.scope.space:
         query = query.where(col(Run.space).in_([view.scope.space, SHARED]))
@@ -45,21 +51,35 @@ def list_runs(view: View, only: int | None = None) -> list[RunInfo]:
         ]
 
 
-def count_changes(view: View, run: Run, changes: Changes) -> tuple[Counter[str], Counter[str]]:
-    """The facts that one transaction added and retired, by space. They join the run's totals."""
-    by_space = (
-        "SELECT space, count(*) FROM fact WHERE id IN (SELECT value FROM json_each(:ids)) GROUP BY space"
-    )
-    added, retired = (
-        Counter(dict(view.query(by_space, ids=as_list(ids)))) for ids in (changes.added, changes.retired)
-    )
-    view.query(
-        "UPDATE run SET added = :added, retired = :retired WHERE id = :run",
-        added=json.dumps(added + Counter(json.loads(run.added))),
-        retired=json.dumps(retired + Counter(json.loads(run.retired))),
-        run=run.id,
-    )
-    return added, retired
+def stamp_run(
+    database: Database, run: int | None, command: str, space: str, now: Instant
+) -> tuple[int, Instant]:
+    """Begin a run or go on with one. Returns its id and the record time of this transaction.
+
+    Record time only moves forward, whatever the clock does, so what was believed stays as it was.
+    """
+    stamp = max(now, (database.scalar("SELECT max(written_at) FROM run") or 0) + 1)
+    if run is None:
+        begin = """
+            INSERT INTO run (command, space, started_at, written_at, added, retired)
+            VALUES (?, ?, ?, ?, '{}', '{}')
+        """
+        run = database.execute(begin, (command, space, stamp, stamp)).lastrowid
+        assert run
+    elif database.scalar("SELECT 1 FROM undone WHERE run_id = ? AND replaced_at IS NULL", [run]):
+        raise StoreError(f"run {run} was undone while it was still going, so it stops here")
+    else:
+        database.execute("UPDATE run SET written_at = ? WHERE id = ?", (stamp, run))
+    return run, stamp
+
+
+def add_to_totals(database: Database, run: int, added: Counter[str], retired: Counter[str]) -> None:
+    """Count the facts that one transaction of a run added and retired, by space."""
+    for column, counts in (("added", added), ("retired", retired)):
+        if counts:
+            total = Counter(counts)
+            total.update(json.loads(database.scalar(f"SELECT {column} FROM run WHERE id = ?", [run])))
+            database.execute(f"UPDATE run SET {column} = ? WHERE id = ?", (json.dumps(total), run))
 
 
 def spaces_written(view: View, run: int) -> set[str]:
@@ -74,6 +94,8 @@ _BUILT_ON = f"""
     SELECT run_id FROM touched
     UNION SELECT d.run_id FROM touched JOIN decision d ON d.claim_id = touched.id
     UNION SELECT c.run_id FROM passage p JOIN claim c ON c.passage_id = p.id WHERE p.run_id = :run
+    UNION SELECT m.run_id FROM premise m JOIN claim c ON c.id = m.on_claim_id WHERE c.run_id = :run
+    UNION SELECT m.run_id FROM premise m JOIN passage p ON p.id = m.on_passage_id WHERE p.run_id = :run
     UNION SELECT run_id FROM cursor WHERE source_id IN (SELECT source_id FROM cursor WHERE run_id = :run)
     UNION SELECT c.run_id FROM relation r JOIN claim c ON c.relation = r.name WHERE r.run_id = :run
     UNION SELECT c.run_id FROM decision d JOIN claim c ON c.subject_id IN (d.entity_id, d.other_id)

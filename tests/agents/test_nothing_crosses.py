@@ -72,6 +72,9 @@ def reading_commands(word):
         "status": [[]],
         "consolidate": [["--dry-run", "--all"], ["--all", "--requests", "out.txt"]],
         "import": [["--dry-run"], []],
+        "dream": [["--dry-run", "--all"], ["--at", "2026-01-25"]],
+        "viz": [["--out", "out.html"]],
+        "schedule": [[]],
         "connect": [["waku"]],
         "skill": [[]],
     }
@@ -250,7 +253,7 @@ def test_no_answer_holds_a_word_of_the_other_space(tmp_path, ask):
     telling = holding("Zebulon", ask(world, "hermes", "Zebulon", shapes=[["--json"]]))
     commands = {asked.split()[0] for asked in telling}
     assert any(asked.startswith("show #") for asked in telling)
-    silent = {"runs", "connect", "skill", "log"}  # they print no stored text
+    silent = {"runs", "connect", "schedule", "skill", "log"}  # they print no stored text
     assert {*reading_commands("Word"), *tool_calls("Word")} - silent - commands == set()
 
 

@@ -1,0 +1,100 @@
+"""Where recent events go against the user's own principles. A model proposes; both quotes must be real."""
+
+from collections.abc import Iterator, Sequence
+
+from graphmem.consolidate.quotes import find_quote
+from graphmem.core.dates import DAY, moment, show
+from graphmem.core.findings import Finding, Thing
+from graphmem.core.names import fold, note_title, storable
+from graphmem.core.vocabulary import CONSTITUTIONS
+from graphmem.dream.asking import Asker
+from graphmem.recall.fitting import cut
+from graphmem.recall.screen import Screen
+from graphmem.store import dreams, observing
+from graphmem.store.facts import FactFilter, find_facts
+from graphmem.store.passages import Passage, passages_by_id
+from graphmem.store.view import View
+
+PURPOSE = "whether recent events drift from your principles"
+_TYPES = frozenset({"principle", "principles", "constitution", "принцип", "принципи", "принципы", "原则"})
+_RECENT = 14 * DAY
+_MOST_EVENTS = 200
+_LONGEST_EVENT = 1_500
+_ROOM_FOR_PRINCIPLES = 12_000
+_ROOM_FOR_EVENTS = 40_000
+_LONGEST_SHOWN = 240
+_FIELDS = {"principle": int, "principle_quote": str, "event": int, "event_quote": str, "why": str}
+
+_Shown = list[tuple[Passage, str]]
+"""Passages, each with its text as a model may see it."""
+
+
+class Review:
+    """One space's principles, and the events that no dream has yet held against them."""
+
+    def __init__(self, reader: View, space: str) -> None:
+        view = reader.within(space)
+        self._zone = view.zone
+        screen, notes = Screen(view), _principle_notes(view)
+        own = observing.passages_for_model(view, notes)
+        self._principles = _shown(view, screen, own, _ROOM_FOR_PRINCIPLES, _ROOM_FOR_PRINCIPLES)
+        self._events: _Shown = []
+        if self._principles:
+            since = dreams.last_step(reader, "examined") or 0
+            recent = observing.recent_passages(view, since, view.now - _RECENT, space, _MOST_EVENTS)
+            others = [passage for passage in recent if passage not in own]
+            self._events = _shown(view, screen, others, _LONGEST_EVENT, _ROOM_FOR_EVENTS)
+
+    @property
+    def is_due(self) -> bool:
+        return bool(self._events)
+
+    def findings(self, asker: Asker) -> list[Finding] | None:
+        """None if the model did not answer."""
+        principles = [{"id": number, "text": text} for number, (_, text) in enumerate(self._principles, 1)]
+        events = [
+            {"id": number, "date": show(event.said.start, event.said.label, self._zone)[:10], "text": text}
+            for number, (event, text) in enumerate(self._events, 1)
+        ]
+        items = asker.ask("drift", PURPOSE, {"principles": principles, "events": events}, _FIELDS)
+        if items is None:
+            return None
+        found = {}
+        for item in items:
+            for principle, rule in _quoted(self._principles, item["principle"], item["principle_quote"]):
+                for event, deed in _quoted(self._events, item["event"], item["event_quote"]):
+                    note = Thing(note_title(principle.source), principle.note_id, principle.source)
+                    why = Thing(cut(storable(item["why"]), _LONGEST_SHOWN))
+                    found[principle.id, event.id] = Finding(
+                        "drift",
+                        (fold(rule), fold(deed)),
+                        ("“", Thing(deed), "” goes against “", Thing(rule), "” in ", note, ". ", why),
+                        (note,),
+                        0.8,
+                        passages=(event.id, principle.id),
+                    )
+        return list(found.values())
+
+
+def _principle_notes(view: View) -> list[int]:
+    types = FactFilter(during=moment(view.now), relations=view.rules.relations.members("type"))
+    typed = [fact.subject_id for fact in find_facts(view, types) if fold(note_title(fact.object)) in _TYPES]
+    return typed + [note.id for name in sorted(CONSTITUTIONS) for note in view.names.matches(name)]
+
+
+def _shown(view: View, screen: Screen, ids: Sequence[int], longest: int, room: int) -> _Shown:
+    passages = passages_by_id(view, ids)
+    shown = []
+    for passage in (passages[each] for each in ids if not screen.hides(passages[each].note_id)):
+        text = cut(screen.prose(passage.text, urls=False, is_note=passage.note_id is not None), longest)
+        if 0 < len(text) <= room:
+            room -= len(text)
+            shown.append((passage, text))
+    return shown
+
+
+def _quoted(shown: _Shown, number: int, quote: str) -> Iterator[tuple[Passage, str]]:
+    if 0 < number <= len(shown):
+        passage, text = shown[number - 1]
+        if span := find_quote(quote, text):
+            yield passage, cut(text[slice(*span)], _LONGEST_SHOWN)

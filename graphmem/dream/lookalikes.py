@@ -1,0 +1,121 @@
+"""Which names may be one name. Only names that share a key are compared, never all pairs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from itertools import combinations, islice, product
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from graphmem.core.inflection import dictionary_forms, is_cyrillic
+from graphmem.core.matching import compare, has_han, is_spelled, run_together, word_keys
+from graphmem.core.transliteration import sounds
+
+_LARGEST_BLOCK = 12
+"""A key that more names share tells nothing."""
+_MOST_WORDS = 4
+_MOST_READINGS = 24
+_TYPO_LENGTHS = range(5, 41)
+_VOWELS = str.maketrans("", "", "aeiou")
+_SEPARATORS = re.compile(r"[\w\s\-–—'’ʼ]")
+
+
+class Strength(IntEnum):
+    SLIP = 1
+    """One may be a slip of the finger for the other."""
+    POSSIBLE = 2
+    LIKELY = 3
+    """Conclusive if the facts bear it out."""
+    SURE = 4
+
+
+class Likeness(NamedTuple):
+    strength: Strength
+    why: str
+
+
+def candidate_pairs(names: Sequence[str]) -> set[tuple[int, int]]:
+    """Places in `names`, the lower first."""
+    has_cyrillic = any(is_cyrillic(name.lower()) for name in names)
+    blocks: dict[str, list[int]] = defaultdict(list)
+    for place, name in enumerate(names):
+        for key in set(_keys(word_keys(name), has_cyrillic)):
+            blocks[key].append(place)
+    shared = (block for block in blocks.values() if 1 < len(block) <= _LARGEST_BLOCK)
+    return {pair for block in shared for pair in combinations(block, 2)}
+
+
+def _keys(words: Sequence[str], by_sound: bool) -> Iterator[str]:
+    letters = run_together(words)
+    yield letters
+    if len(words) > _MOST_WORDS or any(map(has_han, words)):
+        return
+    yield from _in_any_order("form", map(dictionary_forms, words))
+    if by_sound:
+        skeletons = (
+            {sound.translate(_VOWELS) or sound for sound in sounds(word)} or {word} for word in words
+        )
+        yield from _in_any_order("sound", skeletons)
+    if len(letters) in _TYPO_LENGTHS:
+        spelling = "".join(words)
+        yield spelling
+        yield from (
+            spelling[:cut] + spelling[cut + 1 :] for cut in range(1, len(spelling)) if spelling[cut].isalpha()
+        )
+
+
+def _in_any_order(label: str, readings: Iterable[Iterable[str]]) -> Iterator[str]:
+    for words in islice(product(*map(sorted, readings)), _MOST_READINGS):
+        yield f"{label}:{' '.join(sorted(words))}"
+
+
+def likeness(first: str, second: str) -> Likeness | None:
+    ours, theirs = word_keys(first), word_keys(second)
+    if re.findall(r"\d+", first) != re.findall(r"\d+", second):
+        return None
+    if ours == theirs:
+        if _SEPARATORS.sub("", first) == _SEPARATORS.sub("", second):
+            return Likeness(Strength.SURE, "the same words")
+        return Likeness(Strength.POSSIBLE, "the same words, with other signs")
+    if "".join(ours) == "".join(theirs):
+        return Likeness(Strength.LIKELY, "the same letters")
+    if has_han(first) and has_han(second):  # characters that sound alike are other words
+        return None
+    if first.isupper() and second.isupper() and first.isascii() and second.isascii():  # HTTP and HTTPS
+        return None
+    level = compare(first, second)
+    if level == "same":
+        # One word may mean something else in the other language, and pinyin fits many Chinese names.
+        is_telling = len(ours) == len(theirs) > 1 and not has_han(first + second)
+        return Likeness(Strength.SURE if is_telling else Strength.LIKELY, "one name in two forms")
+    if _is_slip(ours, theirs) and not _is_plural(ours, theirs):
+        return Likeness(Strength.SLIP, "one letter apart")
+    across_scripts = is_cyrillic(first.lower()) != is_cyrillic(second.lower())
+    if level and (across_scripts or sorted(ours) == sorted(theirs) or _share_forms(ours, theirs)):
+        return Likeness(Strength.POSSIBLE, "perhaps one name in two forms")
+    return None
+
+
+def _share_forms(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    return len(ours) == len(theirs) and all(
+        dictionary_forms(one).keys() & dictionary_forms(other).keys()
+        for one, other in zip(ours, theirs, strict=True)
+    )
+
+
+def _is_plural(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    shorter, longer = sorted(("".join(ours), "".join(theirs)), key=len)
+    return longer == f"{shorter}s"
+
+
+def _is_slip(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    if len(ours) != len(theirs):
+        return False
+    differing = [pair for pair in zip(ours, theirs, strict=True) if pair[0] != pair[1]]
+    if len(differing) != 1:
+        return False
+    one, other = differing[0]
+    is_long = max(len(one), len(other)) >= _TYPO_LENGTHS.start + (len(ours) == 1)
+    return is_long and is_spelled(one) and one[0] == other[0] and OSA.distance(one, other) == 1

@@ -1,0 +1,25 @@
+"""The parts of a fact or a claim, as the words of a sentence."""
+
+from graphmem.core.findings import Thing
+from graphmem.core.results import ClaimRecord, Fact
+
+
+def subject_of(fact: Fact) -> Thing:
+    return Thing(fact.subject, fact.subject_id, fact.subject_path)
+
+
+def object_of(fact: Fact) -> Thing:
+    return Thing(fact.object, fact.object_id, fact.object_path)
+
+
+def relation_of(said: Fact | ClaimRecord) -> Thing:
+    return Thing(said.relation.replace("_", " "))
+
+
+def statement(fact: Fact) -> tuple[str | Thing, ...]:
+    return (subject_of(fact), " ", relation_of(fact), " ", object_of(fact))
+
+
+def claim_ids(fact: Fact) -> tuple[int, ...]:
+    """The latest first."""
+    return tuple(source.claim for source in reversed(fact.sources))

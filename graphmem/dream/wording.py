@@ -1,0 +1,55 @@
+"""Having a model word the insights. A wording that drops a name or adds a number is not used."""
+
+import re
+from collections.abc import Sequence
+
+from graphmem.core.findings import Thing
+from graphmem.core.names import storable, tidy
+from graphmem.dream.asking import Asker
+from graphmem.dream.noticing import Noticed
+from graphmem.recall.fitting import cut
+from graphmem.recall.screen import Screen
+
+_MOST_QUOTES = 4
+_LONGEST_QUOTE = 240
+_LONGEST_WORDING = 400
+_NUMBER = re.compile(r"0*(\d+)")
+
+
+def word(asker: Asker, screen: Screen, noticed: Sequence[Noticed]) -> None:
+    """They must all be of one space, since they go in one request."""
+    shown = [
+        {
+            "id": number,
+            "finding": screen.line(each.finding.worded()),
+            "names": [screen.line(thing.name) for thing in each.finding.about],
+            "evidence": [
+                cut(screen.prose(cited.quote, urls=False), _LONGEST_QUOTE)
+                for cited in each.evidence[:_MOST_QUOTES]
+                if cited.quote
+            ],
+        }
+        for number, each in enumerate(noticed, 1)
+    ]
+    for item in asker.ask("wording", "to word the insights", shown, {"id": int, "text": str}) or ():
+        if 0 < item["id"] <= len(noticed):
+            each, given = noticed[item["id"] - 1], shown[item["id"] - 1]
+            text = tidy(storable(item["text"]))
+            if _is_faithful(text, each.finding.about, f"{given['finding']} {given['evidence']}"):
+                each.wording = _with_things(text, each.finding.about)
+
+
+def _is_faithful(text: str, about: Sequence[Thing], given: str) -> bool:
+    return (
+        0 < len(text) <= _LONGEST_WORDING
+        and "://" not in text
+        and all(thing.name in text for thing in about)
+        and set(_NUMBER.findall(text)) <= set(_NUMBER.findall(given))
+    )
+
+
+def _with_things(text: str, about: Sequence[Thing]) -> tuple[Thing, ...]:
+    """The model's words are no more ours than the user's are, so they are escaped too."""
+    named = {thing.name: thing for thing in about}
+    names = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
+    return tuple(named.get(piece) or Thing(piece) for piece in re.split(f"#?({names})", text) if piece)

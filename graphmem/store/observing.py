@@ -1,0 +1,130 @@
+"""The queries with which a dream tidies and observes. None of them counts what a dream has inferred."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from graphmem.core.dates import Instant
+from graphmem.core.vocabulary import LINK_RELATIONS
+from graphmem.store.database import as_list
+from graphmem.store.scope import believed, current_passage, decided, in_force, visible
+from graphmem.store.view import View
+
+_LINKS = ", ".join(f"'{relation}'" for relation in sorted(LINK_RELATIONS))
+_INFERRED = "SELECT s.fact_id FROM premise m CROSS JOIN support s ON s.claim_id = m.claim_id"
+_FACTS = f"{believed('f')} AND {visible('f')} AND f.id NOT IN ({_INFERRED})"
+_TRUE = "f.valid_from <= :at AND (f.valid_to IS NULL OR f.valid_to > :at)"
+
+
+class Edge(NamedTuple):
+    subject: int
+    relation: str
+    object: int | str
+    """An entity, or a folded value."""
+
+
+def edges_at(view: View, at: Instant) -> list[Edge]:
+    sql = (
+        f"SELECT subject_id, relation, coalesce(object_id, value_key) FROM fact f WHERE {_FACTS} AND {_TRUE}"
+    )
+    return list(map(Edge._make, view.query(sql, at=at)))
+
+
+def stated_edges(view: View) -> list[Edge]:
+    """Past ones too, without links and tags."""
+    sql = f"""SELECT DISTINCT subject_id, relation, coalesce(object_id, value_key) FROM fact f
+              WHERE {_FACTS} AND relation NOT IN ({_LINKS})"""
+    return list(map(Edge._make, view.query(sql)))
+
+
+def uses(view: View) -> Counter[int]:
+    """How many facts each entity is in. A link that has left its note was no more than a slip."""
+    counted = f"FROM fact f WHERE {_FACTS} AND (f.valid_to IS NULL OR relation NOT IN ({_LINKS}))"
+    found: Counter[int] = Counter()
+    for column in ("subject_id", "object_id"):
+        found.update(dict(view.query(f"SELECT {column}, count(*) {counted} AND {column} GROUP BY +{column}")))
+    return found
+
+
+_STILL_SAID = f"NOT EXISTS (SELECT 1 {decided('lapse withdraw retract', 'claim_id', 'c')})"
+_OPEN_LINE = f"c.note_id IS NOT NULL AND c.to_at IS NULL AND NOT c.is_end AND {_STILL_SAID}"
+_FROM_ELSEWHERE = "w.note_id IS NULL AND w.origin != 'inferred' AND w.said_at <= :at"
+_OVERTAKEN = f"""
+    SELECT c.id, c.note_id, c.subject_id, w.id, w.is_end FROM fact f
+    CROSS JOIN support e ON e.fact_id = f.id AND e.stops > '' AND {believed("e")}
+    CROSS JOIN claim w ON w.id = e.claim_id AND {_FROM_ELSEWHERE}
+    CROSS JOIN support s ON s.fact_id = f.id AND s.holds AND {believed("s")}
+    CROSS JOIN claim c ON c.id = s.claim_id AND {_OPEN_LINE}
+    WHERE f.valid_to <= :at AND {_FACTS}
+    UNION
+    SELECT c.id, c.note_id, c.subject_id, w.id, w.is_end FROM conflict k
+    CROSS JOIN claim c ON c.id = k.claim_id AND {_OPEN_LINE}
+    CROSS JOIN claim w ON w.id = k.winner_id AND {_FROM_ELSEWHERE} AND coalesce(w.start_at, 0) <= :at
+    WHERE {visible("k")} AND NOT EXISTS (SELECT 1 {decided("dismiss", "claim_id", "c")})
+"""
+
+
+class Overtaken(NamedTuple):
+    claim: int
+    note: int
+    subject: int
+    by: int
+    by_an_end: bool
+
+
+def overtaken_lines(view: View, at: Instant) -> list[Overtaken]:
+    """What a note still says, though something said outside the vault has ended or overruled it."""
+    return list(map(Overtaken._make, view.query(_OVERTAKEN, at=at)))
+
+
+_WEAK_ENDS = f"""
+    SELECT c.id, c.subject_id, c.relation FROM claim c
+    WHERE c.is_end AND c.origin NOT IN (SELECT value FROM json_each(:trusted)) AND c.said_at <= :at
+    AND c.start_at <= :at AND {in_force("c")} AND {visible("c")} AND {_STILL_SAID}
+"""
+
+
+def weak_ends(view: View, at: Instant) -> list[tuple[int, int, str]]:
+    """Claim, subject and relation."""
+    return view.query(_WEAK_ENDS, trusted=as_list(view.rules.trusted), at=at).fetchall()
+
+
+_CHANGED = f"""
+    SELECT f.id FROM fact f WHERE f.recorded_at > :since AND {_FACTS} AND f.relation NOT IN ({_LINKS})
+    AND (f.object_id IS NOT NULL OR f.relation IN (SELECT value FROM json_each(:telling)))
+    ORDER BY max(f.valid_from, coalesce(f.valid_to, 0)) DESC, f.id DESC
+"""
+
+
+def recorded_since(view: View, since: Instant, telling: Iterable[str]) -> list[int]:
+    """The stated facts about two entities, or with a `telling` relation, the latest change first."""
+    return [fact for (fact,) in view.query(_CHANGED, since=since, telling=as_list(telling))]
+
+
+_NEW_PASSAGES = f"FROM passage p WHERE p.recorded_at > :since AND {visible('p')} AND {current_passage('p')}"
+
+
+def count_written_since(view: View, since: Instant) -> tuple[int, int]:
+    """Notes with new text, and new messages."""
+    sql = f"SELECT count(DISTINCT note_id), count(conversation) {_NEW_PASSAGES}"
+    notes, messages = view.query(sql, since=since).fetchone()
+    return notes, messages
+
+
+def recent_passages(view: View, since: Instant, said_from: Instant, space: str, limit: int) -> list[int]:
+    """One space's trusted text that a model may read, the latest first."""
+    sql = f"""
+        SELECT id {_NEW_PASSAGES} AND for_model AND p.space = :in_space AND said_at BETWEEN :first AND :now
+        AND origin IN (SELECT value FROM json_each(:trusted)) ORDER BY said_at DESC, id DESC LIMIT :limit
+    """
+    trusted = as_list(view.rules.trusted)
+    rows = view.query(
+        sql, since=since, in_space=space, first=said_from, now=view.now, trusted=trusted, limit=limit
+    )
+    return [passage for (passage,) in rows]
+
+
+def passages_for_model(view: View, notes: Iterable[int]) -> list[int]:
+    sql = f"""SELECT id FROM passage p WHERE note_id IN (SELECT value FROM json_each(:notes)) AND for_model
+              AND {visible("p")} AND {current_passage("p")} ORDER BY note_id, position, id"""
+    return [passage for (passage,) in view.query(sql, notes=as_list(notes))]
