@@ -106,7 +106,9 @@ class Corpus:
     def _is_topic(self, topic: Topic) -> bool:
         """Whether one can be said to think about it: not a date, an attachment, an index or a label."""
         if isinstance(topic, str):
-            return topic.partition("/")[0] not in words.FILING_TAGS and not words.DATED_TITLE.search(topic)
+            parts = topic.split("/")
+            is_state = parts[-1] in words.CLOSED_STATES or parts[-1] in words.OPEN_STATES
+            return not (parts[0] in words.FILING_TAGS or is_state or words.DATED_TITLE.search(topic))
         name, owner = fold(self.thing(topic).name), self.view.rules.owner
         return not (
             self.is_dated(topic)
