@@ -20,7 +20,7 @@ _WIDE_PUNCTUATION = [(mark, unicodedata.normalize("NFKC", mark)) for mark in "�
 _CJK_STOP_WORD = re.compile("|".join(sorted(CHINESE_STOP_WORDS, key=len, reverse=True)))
 # The first letter stands alone so that `re` can skip ahead to it, which matters in a large import.
 _CYRILLIC_WORD = re.compile("[\u0400-\u0491][\u0400-\u0491]*(?:['’ʼ][\u0400-\u0491]+)*")
-_WORD = re.compile(f"[{_CJK}]+|(?:[^\\W_{_CJK}]|[\u0300-\u036f]|(?<=[а-яіїєґ])['’ʼ](?=[яюєї]))+", re.I)
+_WORD = re.compile(f"[{_CJK}]+|(?:[^\\W_{_CJK}]|[\u0300-\u036f]|(?i:(?<=[а-яіїєґ])['’ʼ](?=[яюєї])))+")
 _STRESS = re.compile("(?<=[аеєиіїоуыэюя])\u0301", re.I)
 
 # One stemmer serves both languages, since a short message does not say which it is in.
@@ -69,8 +69,8 @@ def indexed(text: str) -> str:
         return text
     text = _CYRILLIC_WORD.sub(lambda word: stem(word[0]), normalized(text))
     parts = _CJK_RUN.split(text)
-    parts[1::2] = map(" ".join, parts[1::2])
-    return " ".join(parts)
+    parts[1::2] = [run.replace("", " ") for run in parts[1::2]]  # a space on each side of every character
+    return "".join(parts)
 
 
 def is_unspaced(word: str) -> bool:

@@ -1,5 +1,8 @@
 """Importing a claims file. It only ever adds: a line taken out of the file changes nothing."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 from graphmem.core.dates import moment
 from graphmem.core.errors import UnknownNameError
 from graphmem.core.names import digest
@@ -7,44 +10,62 @@ from graphmem.core.statements import Skip
 from graphmem.core.vocabulary import Kind
 from graphmem.ingest.job import Job
 from graphmem.sources.claims_file import ClaimLine, KindLine, UnknownField, read_claims
-from graphmem.store.claims import has_digest
+from graphmem.store.claims import known_digests
 from graphmem.store.ledger import Provenance
 from graphmem.store.sources import take_cursors
 
+_LINES_TO_A_BATCH = 1000
+
 
 def import_claims(job: Job) -> None:
-    ledger, name = job.ledger, job.path.name
+    name = job.path.name
     kinds: dict[str, Kind] = {}
-    for done, record in enumerate(read_claims(job.path, ledger.view.zone)):
+    records, done = read_claims(job.path, job.ledger.view.zone), 0
+    while batch := list(islice(records, _LINES_TO_A_BATCH)):
         job.progress("Reading claims", done, None)
-        match record:
-            case ClaimLine():
-                try:
-                    _add(job, record, name)
-                except UnknownNameError as error:
-                    job.result.skipped.append(Skip(f"{name}:{record.line}", str(error)))
-            case KindLine():
+        done += len(batch)
+        digests, known = _look_ahead(job, [record for record in batch if isinstance(record, ClaimLine)])
+        for record in batch:
+            if isinstance(record, ClaimLine):
+                if (fingerprint := next(digests)) not in known:
+                    try:
+                        _add(job, record, fingerprint, name)
+                        known.add(fingerprint)
+                    except UnknownNameError as error:
+                        job.result.skipped.append(Skip(f"{name}:{record.line}", str(error)))
+            elif isinstance(record, KindLine):
                 kinds[record.relation] = record.kind
-            case UnknownField():
-                job.result.warnings.append(
-                    Skip(f"{name}:{record.line}", f'unknown field "{record.name}" is ignored')
-                )
-            case Skip():
+            elif isinstance(record, UnknownField):
+                warning = f'unknown field "{record.name}" is ignored'
+                job.result.warnings.append(Skip(f"{name}:{record.line}", warning))
+            else:
                 job.result.skipped.append(record)
     _declare(job, kinds)
 
 
-def _add(job: Job, record: ClaimLine, file_name: str) -> None:
-    ledger, space, statement = job.ledger, job.source.space, record.statement
-    # With no `said_at` it is said now, so the same line in another file is a new saying.
-    said, lapsed = (period and period.written for period in (record.said, record.lapsed))
+def _look_ahead(job: Job, lines: list[ClaimLine]) -> tuple[Iterator[int], set[int]]:
+    """The digest of each line, and those that the store has. A query a line would cost more than the rest."""
+    source, space = job.source.id, job.source.space
+    digests = [_digest(line, source) for line in lines]
+    known = known_digests(job.ledger.view, space, digests)
+    statements = [line.statement for line in lines]
+    objects = [statement.object for statement in statements if not statement.is_value]
+    job.ledger.expect({*objects, *[statement.subject for statement in statements]}, space)
+    return iter(digests), known
+
+
+def _digest(record: ClaimLine, source: int) -> int:
+    _, statement, origin, said, lapsed, place = record
     words = (statement.subject, statement.relation, statement.object, statement.is_value, statement.quote)
-    dates = (*statement.timing.written, statement.timing.still, said or f"source {job.source.id}", lapsed)
-    fingerprint = digest(*words, *dates, record.origin, record.source)
-    if has_digest(ledger.view, space, fingerprint):
-        return
+    # With no `said_at` it is said now, so the same line in another file is a new saying.
+    saying = (said.written if said else f"source {source}", lapsed and lapsed.written, origin, place)
+    return digest(*words, *statement.timing.written, statement.timing.still, *saying)
+
+
+def _add(job: Job, record: ClaimLine, fingerprint: int, file_name: str) -> None:
+    ledger = job.ledger
     by = Provenance(
-        space,
+        job.source.space,
         record.origin,
         record.said or moment(ledger.view.now),
         job.source.id,
@@ -52,7 +73,7 @@ def _add(job: Job, record: ClaimLine, file_name: str) -> None:
         line=None if record.source else record.line,
         digest=fingerprint,
     )
-    claim = ledger.claim(statement, by)
+    claim = ledger.claim(record.statement, by)
     if record.lapsed:
         ledger.decide_claim("lapse", claim, record.lapsed)
 

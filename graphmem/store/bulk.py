@@ -3,14 +3,15 @@
 import re
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from graphmem.store.tables import Table
+NULL = float("nan")
+"""SQLite stores it as null, and Python binds it ten times as fast as None. Booleans bind slowly too."""
 
 _ROWS_PER_STATEMENT = (200, 10, 1)
 _MOST_WAITING = 10_000
-_TABLES = Table.metadata.sorted_tables
 
 
 class WaitingRows:
@@ -20,13 +21,14 @@ class WaitingRows:
         self._connection = connection
         self._last_ids: dict[str, int] = {}
         self._rows: dict[str, dict[tuple[str, ...], list[Any]]] = defaultdict(lambda: defaultdict(list))
-        """Their values end to end, by table and by the columns that they fill."""
+        """Their ids and values end to end, by table and by the columns that they fill."""
         self._count = 0
 
-    def add(self, table: str, values: dict[str, Any]) -> int:
+    def add(self, table: str, columns: tuple[str, ...], values: Iterable[Any]) -> int:
         row = self._last_ids[table] = (self._last_ids.get(table) or self._last_id(table)) + 1
-        values["id"] = row
-        self._rows[table][tuple(values)].extend(values.values())
+        waiting = self._rows[table][columns]
+        waiting.append(row)
+        waiting += values
         self._count += 1
         if self._count > _MOST_WAITING:
             self.write()
@@ -42,12 +44,13 @@ class WaitingRows:
         if not self._rows:
             return
         for table in _tables_behind(needed_by):
-            for columns, values in self._rows.pop(table, {}).items():
-                rows, done = len(values) // len(columns), 0
+            for columns, values in self._rows.pop(table).items() if table in self._rows else ():
+                width = 1 + len(columns)
+                rows, done = len(values) // width, 0
                 self._count -= rows
                 for size in _ROWS_PER_STATEMENT:
                     for _ in range(rows // size):
-                        part = values[done : (done := done + size * len(columns))]
+                        part = values[done : (done := done + size * width)]
                         self._connection.execute(_insert(table, columns, size), part)
                     rows %= size
 
@@ -61,17 +64,31 @@ class WaitingRows:
 @lru_cache(maxsize=1024)
 def _tables_behind(sql: str | None) -> list[str]:
     """The tables that a statement names and those that they refer to, in an order that foreign keys allow."""
-    names = {table.name for table in _TABLES} if sql is None else set(re.findall(r"\w+", sql.lower()))
-    for table in reversed(_TABLES):
-        if table.name in names:
-            names.update(key.column.table.name for key in table.foreign_keys)
-    return [table.name for table in _TABLES if table.name in names]
+    references = _references()
+    names = set(references) if sql is None else set(re.findall(r"\w+", sql.lower()))
+    for table in reversed(references):
+        if table in names:
+            names |= references[table]
+    return [table for table in references if table in names]
+
+
+@cache
+def _references() -> dict[str, set[str]]:
+    """The tables that each one refers to. They come before it."""
+    from graphmem.store.tables import Table
+
+    return {
+        table.name: {key.column.table.name for key in table.foreign_keys}
+        for table in Table.metadata.sorted_tables
+    }
 
 
 @cache
 def _insert(table: str, columns: tuple[str, ...], rows: int) -> str:
+    from graphmem.store.tables import Table
+
     declared = Table.metadata.tables[table].columns
-    names = ", ".join(f'"{declared[column].name}"' for column in columns)
-    row = f"({', '.join('?' * len(columns))})"
+    names = ", ".join(f'"{declared[column].name}"' for column in ("id", *columns))
+    row = f"(?{', ?' * len(columns)})"
     # Unlike the default, FAIL needs no journal to take half a statement back; we roll everything back anyway.
     return f'INSERT OR FAIL INTO "{table}" ({names}) VALUES {", ".join([row] * rows)}'

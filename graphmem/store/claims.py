@@ -1,5 +1,6 @@
 """Reading claims back from the ledger."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import tzinfo
 from typing import Any, NamedTuple
@@ -19,14 +20,14 @@ from graphmem.store.view import View
 
 _TIMING = "c.is_end, c.start_at, c.start_close, c.start_label, c.to_at, c.to_close, c.to_label, c.still"
 
-_OF_SUBJECT = f"""
+_OF_SUBJECTS = f"""
     SELECT c.id, c.object_id, c.object_text, c.origin, c.said_at, c.said_label, {in_force("c")},
            c.recorded_at, c.source_id, c.note_id, c.place, c.passage_id, {_TIMING},
-           d.kind, d.at, d.at_label, d.until, d.recorded_at, c.relation
+           d.kind, d.at, d.at_label, d.until, d.recorded_at, c.subject_id
     FROM claim c LEFT JOIN decision d ON d.claim_id = c.id AND {in_force("d")}
-    WHERE c.subject_id = :subject AND c.space = :in_space
+    WHERE c.subject_id IN (SELECT value FROM json_each(:subjects)) AND c.relation = :relation
+      AND c.space = :in_space
 """
-_OF_KEY = f"{_OF_SUBJECT} AND c.relation = :relation"
 
 
 def _timing(is_end: int, *columns: Any) -> Timing:
@@ -40,30 +41,27 @@ def _timing(is_end: int, *columns: Any) -> Timing:
 
 def live_claims(view: View, space: str, subject: int, relation: str) -> list[Claim]:
     """The claims that count for one timeline, with merged entities and relations as one."""
-    rows = [
-        row
-        for member in view.rules.entities(space).members(subject)
-        for synonym in view.rules.relations.members(relation)
-        for row in view.query(_OF_KEY, subject=member, relation=synonym, in_space=space)
-    ]
-    return _live(view, space, relation, rows)
+    return live_claims_of(view, space, [subject], relation)[subject]
 
 
-def live_claims_by_relation(view: View, space: str, subject: int) -> dict[str, list[Claim]]:
-    """The same for every timeline of a subject, in one query."""
-    rows_of: dict[str, list[Any]] = {}
-    root = view.rules.relations.root
-    for member in view.rules.entities(space).members(subject):
-        for row in view.query(_OF_SUBJECT, subject=member, in_space=space):
-            rows_of.setdefault(root(row[-1]), []).append(row)
-    return {relation: _live(view, space, relation, rows) for relation, rows in rows_of.items()}
-
-
-def _live(view: View, space: str, relation: str, rows: list[Any]) -> list[Claim]:
+def live_claims_of(view: View, space: str, subjects: list[int], relation: str) -> dict[int, list[Claim]]:
+    """The same for many subjects at once."""
     entities = view.rules.entities(space)
+    members = as_list([member for subject in subjects for member in entities.members(subject)])
+    rows_of: dict[int, list[Any]] = defaultdict(list)
+    for synonym in view.rules.relations.members(relation):
+        for row in view.query(_OF_SUBJECTS, subjects=members, relation=synonym, in_space=space):
+            rows_of[entities.root(row[-1])].append(row)
+    return {
+        subject: _live(view, space, relation, rows_of[entities.root(subject)], entities)
+        for subject in subjects
+    }
+
+
+def _live(view: View, space: str, relation: str, rows: list[Any], entities: Groups[int]) -> list[Claim]:
+    if len(rows) == 1 and rows[0][6] and rows[0][20] is None and rows[0][3] != "inferred":
+        return [_claim(rows[0], entities)]  # in force, and nothing decided
     inferred = {row[0] for row in rows if row[3] == "inferred"}
-    if len(rows) == 1 and rows[0][6] and rows[0][20] is None and not inferred:  # in force, nothing decided
-        return [_claim(rows[0], entities)]
     claims: dict[int, Claim] = {}
     dead: set[int] = set()
     retracted = []
@@ -171,14 +169,14 @@ def said_by_passage(view: View, passage: int) -> list[StoredClaim]:
     return _stored(view, f"c.passage_id = :passage AND {_STILL_SAID}", passage=passage)
 
 
-_HAS_DIGEST = f"""
-    SELECT 1 FROM claim c WHERE digest = :digest AND note_id IS NULL AND +space = :in_space
-    AND {in_force("c")}
+_WITH_DIGESTS = f"""
+    SELECT digest FROM claim c WHERE digest IN (SELECT value FROM json_each(:digests)) AND note_id IS NULL
+    AND +space = :in_space AND {in_force("c")}
 """
 
 
-def has_digest(view: View, space: str, digest: int) -> bool:
-    return view.query(_HAS_DIGEST, digest=digest, in_space=space).fetchone() is not None
+def known_digests(view: View, space: str, digests: Iterable[int]) -> set[int]:
+    return {digest for (digest,) in view.query(_WITH_DIGESTS, digests=as_list(digests), in_space=space)}
 
 
 _RECORDS = f"""

@@ -6,19 +6,20 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-from sqlalchemy.exc import DBAPIError
-from sqlalchemy.pool import StaticPool
-from sqlmodel import Session, create_engine
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from graphmem.core.errors import StoreError
 from graphmem.store.bulk import WaitingRows
-from graphmem.store.tables import Table
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+    from sqlmodel import Session
+
+    from graphmem.store.tables import Table
 
 BUSY_SECONDS = 600
 """How long a writer waits for another, which may be a long import."""
@@ -26,28 +27,56 @@ _SILENT_SECONDS = 5
 _ATTEMPT_MILLISECONDS = 100
 
 Parameters = Sequence[Any] | Mapping[str, Any]
+T = TypeVar("T")
+
+
+class _SharedConnection(sqlite3.Connection):
+    def rollback(self) -> None:
+        """SQLAlchemy calls this as it connects, which may be in the middle of a transaction of ours."""
 
 
 class Database:
-    """One connection. SQLModel sessions and plain SQL share it, and so share a transaction."""
+    """One connection. SQLModel sessions and plain SQL share it, and so share a transaction.
+
+    SQLModel is loaded for the first session or new row. It takes longer to load than a question takes in all.
+    """
 
     def __init__(self, path: Path | None) -> None:
         """Open the file at `path`, which must exist, or with None a database in memory."""
         self.path = path
         self._lock = threading.RLock()
+        self._connection: Connection | None = None
+        self._is_writing = False
+        self._remembered: tuple[object, Any] = (None, None)
         with self._reporting():
             target = f"{path.absolute().as_uri()}?{_mode(path)}" if path else ":memory:"
             self._sqlite = sqlite3.connect(
-                target, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+                target,
+                timeout=BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+                factory=_SharedConnection,
+                uri=True,
             )
             self._waiting = WaitingRows(self._sqlite)
-            self._engine = create_engine("sqlite://", creator=lambda: self._sqlite, poolclass=StaticPool)
-            self.connection = self._engine.connect()
+
+    @property
+    def connection(self) -> "Connection":
+        """The same connection as SQLAlchemy knows it."""
+        if self._connection is None:
+            from sqlalchemy.pool import StaticPool
+            from sqlmodel import create_engine
+
+            engine = create_engine("sqlite://", creator=lambda: self._sqlite, poolclass=StaticPool)
+            self._connection = engine.connect()
+        return self._connection
 
     def close(self) -> None:
         with self._lock:
-            self.connection.close()
-            self._engine.dispose()
+            if self._connection:
+                self._connection.close()
+                self._connection.engine.dispose()
+            self._sqlite.close()
 
     def configure(self) -> None:
         """Settings that write to the file or read its schema, for once it is known to be ours."""
@@ -90,16 +119,30 @@ class Database:
                     self._when_free("BEGIN IMMEDIATE")
                 else:
                     self._sqlite.execute("BEGIN")
+                self._is_writing = write
                 yield
                 if keep:
                     self._waiting.write()
                     self._sqlite.commit()
             finally:
+                self._is_writing = False
                 self._waiting.forget()
-                self._sqlite.rollback()
+                sqlite3.Connection.rollback(self._sqlite)
 
-    def session(self) -> Session:
+    def remembered(self, key: object, read: Callable[[], T]) -> T:
+        """What `read` gave last time, if that was for the same key and nobody has written since."""
+        if self._is_writing:
+            return read()
+        state = (key, self.scalar("PRAGMA data_version"), self._sqlite.total_changes)
+        if state != self._remembered[0]:
+            self._remembered = (state, read())
+        value: T = self._remembered[1]
+        return value
+
+    def session(self) -> "Session":
         """A SQLModel session inside the current transaction. Flush it; never commit it."""
+        from sqlmodel import Session
+
         self._waiting.write()
         if not self.connection.in_transaction():
             self.connection.begin()  # or the session would end our transaction as it closes
@@ -117,13 +160,14 @@ class Database:
         row = self.execute(sql, parameters).fetchone()
         return row[0] if row else None
 
-    def insert(self, table: type[Table], **values: Any) -> int:
+    def insert(self, table: type["Table"], **values: Any) -> int:
         """Add a row and return its id. This is for rows that come in bulk, where a session is too slow."""
-        return self.insert_row(table, {name: value for name, value in values.items() if value is not None})
+        given = {name: value for name, value in values.items() if value is not None}
+        return self._waiting.add(_name_of(table), tuple(given), given.values())
 
-    def insert_row(self, table: type[Table], values: dict[str, Any]) -> int:
-        """The same for the most numerous rows. Nulls and booleans bind slowly, so give neither."""
-        return self._waiting.add(_name_of(table), values)
+    def insert_row(self, table: str, columns: tuple[str, ...], values: Iterable[Any]) -> int:
+        """The same for the most numerous rows. Give `bulk.NULL` for None, and 0 or 1 for a boolean."""
+        return self._waiting.add(table, columns, values)
 
     def copy_to(self, path: Path) -> None:
         """Write a consistent copy, readable by its owner only."""
@@ -146,8 +190,10 @@ class Database:
     def _reporting(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, DBAPIError) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
+        except Exception as error:
+            cause = getattr(error, "orig", error)  # SQLAlchemy wraps the driver's errors
+            if not isinstance(cause, sqlite3.Error):
+                raise
             if getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
                 raise StoreError(f"{self.path} is not a graphmem store; it was left as it is") from error
             raise StoreError(f"cannot use the store {self.path}: {cause}") from error
@@ -180,5 +226,5 @@ def as_list(values: Iterable[object]) -> str:
 
 
 @cache
-def _name_of(table: type[Table]) -> str:
+def _name_of(table: type["Table"]) -> str:
     return str(table.__tablename__)

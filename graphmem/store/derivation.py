@@ -1,19 +1,19 @@
-"""Bringing the stored facts in line with the ledger, one key at a time."""
+"""Bringing the stored facts in line with the ledger, a batch of keys at a time."""
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 
-from graphmem.core.claims import Conflict as Loss
-from graphmem.core.claims import ObjectKey, Spell
+from graphmem.core.claims import ObjectKey, Spell, Timeline
 from graphmem.core.dates import FOREVER, Instant
 from graphmem.core.timeline import derive
 from graphmem.core.vocabulary import SHARED
-from graphmem.store.claims import live_claims, live_claims_by_relation
+from graphmem.store.bulk import NULL
+from graphmem.store.claims import live_claims_of
 from graphmem.store.database import as_list
 from graphmem.store.rules import Rules
-from graphmem.store.tables import Conflict, Fact, Support
+from graphmem.store.tables import Conflict
 from graphmem.store.view import View
 
 Key = tuple[str, int, str]
@@ -21,14 +21,23 @@ Key = tuple[str, int, str]
 
 _Shape = tuple[ObjectKey, Instant, Instant]
 _Role = tuple[int, int, str | None, str | None]
+_Facts = dict[_Shape, tuple[int, dict[_Role, int]]]
+"""The stored facts of one key: the id of each, and those of its support rows."""
 
-_OF_KEY = "space = ? AND subject_id = ? AND relation = ?"
-_STORED = """
-    SELECT f.id, coalesce(f.object_id, f.value_key), f.valid_from, f.valid_to,
+_KEYS_TO_A_BATCH = 2000
+_NOTHING = Timeline([], [])
+_OF_KEYS = "space = ? AND relation = ? AND subject_id IN (SELECT value FROM json_each(?))"
+_STORED = f"""
+    SELECT f.subject_id, f.id, coalesce(f.object_id, f.value_key), f.valid_from, f.valid_to,
            s.id, s.claim_id, s.holds, s.starts, s.stops
-    FROM fact f JOIN support s ON s.fact_id = f.id AND s.replaced_at IS NULL
-    WHERE f.space = ? AND f.subject_id = ? AND f.relation = ? AND f.replaced_at IS NULL
+    FROM fact f CROSS JOIN support s ON s.fact_id = f.id AND s.replaced_at IS NULL
+    WHERE {_OF_KEYS} AND f.replaced_at IS NULL
 """
+_FACT_COLUMNS = (
+    *("space", "subject_id", "relation", "object_id", "value", "value_key"),
+    *("valid_from", "valid_to", "recorded_at"),
+)
+_SUPPORT_COLUMNS = ("fact_id", "claim_id", "holds", "starts", "stops", "recorded_at")
 
 
 @dataclass
@@ -37,6 +46,9 @@ class Changes:
 
     added: list[int] = field(default_factory=list)
     retired: list[int] = field(default_factory=list)
+    added_in: Counter[str] = field(default_factory=Counter)
+    retired_in: Counter[str] = field(default_factory=Counter)
+    """How many of each, by space."""
 
 
 class Deriver:
@@ -44,47 +56,84 @@ class Deriver:
         self._view = view
         self._database = view.database
         self._stamp = stamp
+        self._replaced: dict[str, list[int]] = defaultdict(list)
         self.changes = Changes()
 
-    def derive(self, keys: Iterable[Key], first_new_entity: int) -> None:
+    def derive(self, keys: set[Key], first_new_entity: int) -> None:
         """Derive each key once. Subjects from `first_new_entity` on are known to have no facts yet."""
-        rules = self._view.rules
-        rooted = set()
-        for key in keys:
-            space, subject, relation = key
-            root = (space, rules.entities(space).root(subject), rules.relations.root(relation))
-            if root != key:  # what it had before it was merged must go
-                self._store(key, [], [], is_new=False)
-            rooted.add(root)
-        for (space, subject), own_keys in groupby(sorted(rooted), itemgetter(0, 1)):
-            is_new = subject >= first_new_entity
-            loaded = live_claims_by_relation(self._view, space, subject) if is_new else {}
-            for key in own_keys:
-                claims = loaded.get(key[2], []) if is_new else live_claims(self._view, *key)
-                self._store(key, *derive(claims, rules.kind(key[2], space), rules.trusted), is_new)
+        changes = self.changes
+        for space, own_keys in groupby(sorted([*keys, *self._missing_roots(keys)]), itemgetter(0)):
+            added, retired = len(changes.added), len(changes.retired)
+            while batch := list(islice(own_keys, _KEYS_TO_A_BATCH)):
+                self._derive_batch(space, batch, first_new_entity)
+            changes.added_in += Counter({space: len(changes.added) - added})
+            changes.retired_in += Counter({space: len(changes.retired) - retired})
 
-    def _store(self, key: Key, spells: list[Spell], conflicts: list[Loss], is_new: bool) -> None:
-        old = {} if is_new else self._stored(key)
+    def _missing_roots(self, keys: set[Key]) -> set[Key]:
+        """The keys that some of these have been merged into."""
+        entities, relations = self._view.rules.entities, self._view.rules.relations
+        roots = (
+            (space, entities(space).root(subject), relations.root(name)) for space, subject, name in keys
+        )
+        return {root for root in roots if root not in keys}
+
+    def _derive_batch(self, space: str, keys: list[Key], first_new_entity: int) -> None:
+        """The keys of one relation are read together. Facts get their ids in the order of the keys."""
+        subjects_of: dict[str, list[int]] = defaultdict(list)
+        for _, subject, relation in keys:
+            subjects_of[relation].append(subject)
+        timelines, stored = {}, {}
+        for relation, subjects in subjects_of.items():
+            timelines[relation] = self._timelines(space, relation, subjects)
+            known = [subject for subject in subjects if subject < first_new_entity]
+            stored[relation] = self._take_stored(space, relation, known) if known else {}
+        for key in keys:
+            _, subject, relation = key
+            self._store(key, timelines[relation].get(subject, _NOTHING), stored[relation].get(subject, {}))
+        for table, ids in self._replaced.items():
+            replace = f"UPDATE {table} SET replaced_at = ? WHERE id = ?"
+            self._database.execute_many(replace, ((self._stamp, row) for row in ids))
+        self._replaced.clear()
+
+    def _timelines(self, space: str, relation: str, subjects: list[int]) -> dict[int, Timeline]:
+        """A subject or a relation that was merged into another has none, so what it had before goes."""
+        rules = self._view.rules
+        if rules.relations.root(relation) != relation:
+            return {}
+        root, kind, trusted = rules.entities(space).root, rules.kind(relation, space), rules.trusted
+        roots = [subject for subject in subjects if root(subject) == subject]
+        claims_of = live_claims_of(self._view, space, roots, relation)
+        return {subject: derive(claims, kind, trusted) for subject, claims in claims_of.items()}
+
+    def _take_stored(self, space: str, relation: str, subjects: list[int]) -> dict[int, _Facts]:
+        """Their facts, by subject. Their conflicts are deleted, to be written afresh."""
+        keys = (space, relation, as_list(subjects))
+        self._database.execute(f"DELETE FROM conflict WHERE {_OF_KEYS}", keys)
+        facts_of: dict[int, _Facts] = defaultdict(dict)
+        for subject, fact, target, start, stop, support, *role in self._database.execute(_STORED, keys):
+            shape = (target, start, FOREVER if stop is None else stop)
+            facts_of[subject].setdefault(shape, (fact, {}))[1][tuple(role)] = support
+        return facts_of
+
+    def _store(self, key: Key, timeline: Timeline, old: _Facts) -> None:
         fresh: dict[_Shape, int] = {}
-        for spell in spells:
+        for spell in timeline.spells:
             shape = (spell.object, spell.start.at, spell.stop.at if spell.stop else FOREVER)
             if shape in old:
                 fact, roles = old.pop(shape)
             else:
                 fact, roles = fresh.setdefault(shape, self._insert(key, spell)), {}
             self._support(fact, spell, roles)
-        for fact, roles in old.values():
-            self._replace("fact", [fact])
-            self._replace("support", roles.values())
         if old:
+            for fact, roles in old.values():
+                self._replaced["fact"].append(fact)
+                self._replaced["support"] += roles.values()
             self._count(fresh, {shape: fact for shape, (fact, _) in old.items()})
         else:
             self.changes.added += fresh.values()
 
-        if not is_new:
-            self._database.execute(f"DELETE FROM conflict WHERE {_OF_KEY}", key)
-        space, subject, relation = key
-        for claim, winner, reason in conflicts:
+        for claim, winner, reason in timeline.conflicts:
+            space, subject, relation = key
             self._database.insert(
                 Conflict,
                 space=space,
@@ -95,51 +144,29 @@ class Deriver:
                 reason=reason,
             )
 
-    def _stored(self, key: Key) -> dict[_Shape, tuple[int, dict[_Role, int]]]:
-        facts: dict[_Shape, tuple[int, dict[_Role, int]]] = {}
-        for fact, target, start, stop, support, *role in self._database.execute(_STORED, key):
-            shape = (target, start, FOREVER if stop is None else stop)
-            facts.setdefault(shape, (fact, {}))[1][tuple(role)] = support
-        return facts
-
     def _insert(self, key: Key, spell: Spell) -> int:
-        space, subject, relation = key
-        row = {"space": space, "subject_id": subject, "relation": relation, "recorded_at": self._stamp}
-        if isinstance(spell.object, str):
-            row["value"], row["value_key"] = spell.name, spell.object
-        else:
-            row["object_id"] = spell.object
-        row["valid_from"] = spell.start.at
-        if spell.stop:
-            row["valid_to"] = spell.stop.at
-        return self._database.insert_row(Fact, row)
+        target, name, start, stop, _ = spell
+        what = (NULL, name, target) if isinstance(target, str) else (target, NULL, NULL)
+        row = (*key, *what, start.at, stop.at if stop else NULL, self._stamp)
+        return self._database.insert_row("fact", _FACT_COLUMNS, row)
 
     def _support(self, fact: int, spell: Spell, stored: dict[_Role, int]) -> None:
         start, stop = spell.start, spell.stop
+        if not stored and not stop and spell.claims == [start.claim]:  # most facts are new, and of one claim
+            self._database.insert_row(
+                "support", _SUPPORT_COLUMNS, (fact, start.claim, 1, start.mark, NULL, self._stamp)
+            )
+            return
         holders = set(spell.claims)
         for claim in sorted({*holders, start.claim, (stop or start).claim}):
-            holds = claim in holders
+            holds = 1 if claim in holders else 0
             starts = start.mark if claim == start.claim else None
             stops = stop.mark if stop and claim == stop.claim else None
-            if stored.pop((claim, holds, starts, stops), None) is None:
-                row: dict[str, object] = {
-                    "fact_id": fact,
-                    "claim_id": claim,
-                    "holds": int(holds),
-                    "recorded_at": self._stamp,
-                }
-                if starts:
-                    row["starts"] = starts
-                if stops:
-                    row["stops"] = stops
-                self._database.insert_row(Support, row)
+            if not stored or stored.pop((claim, holds, starts, stops), None) is None:
+                row = (fact, claim, holds, starts or NULL, stops or NULL, self._stamp)
+                self._database.insert_row("support", _SUPPORT_COLUMNS, row)
         if stored:
-            self._replace("support", stored.values())
-
-    def _replace(self, table: str, ids: Iterable[int]) -> None:
-        self._database.execute_many(
-            f"UPDATE {table} SET replaced_at = ? WHERE id = ?", ((self._stamp, row) for row in ids)
-        )
+            self._replaced["support"] += stored.values()
 
     def _count(self, fresh: dict[_Shape, int], gone: dict[_Shape, int]) -> None:
         """A row that overlaps a replaced one of its object is the same fact, cut short or lengthened."""

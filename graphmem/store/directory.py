@@ -8,7 +8,7 @@ from graphmem.core.dates import FOREVER
 from graphmem.core.errors import UnknownNameError
 from graphmem.core.groups import Groups
 from graphmem.core.names import fold, note_title
-from graphmem.store.database import Database
+from graphmem.store.database import Database, as_list
 from graphmem.store.naming import Naming, all_namings, namings_of, namings_under
 from graphmem.store.scope import Scope
 
@@ -16,6 +16,13 @@ OWNER_WORDS = frozenset({"i", "me", "myself", "я", "мене", "меня", "我
 _BY_NUMBER = re.compile(r"#(\d{1,18})")
 _NEAREST_SHOWN = 5
 _NEAR_ENOUGH = 60
+
+
+def unknown_among(database: Database, keys: Iterable[str]) -> set[str]:
+    """Those of some folded names that surely match no entity, in any space."""
+    plain = (key for key in keys if key not in OWNER_WORDS and note_title(key) == key)
+    sql = "SELECT value FROM json_each(?) j WHERE NOT EXISTS (SELECT 1 FROM name n WHERE n.key = j.value)"
+    return {key for (key,) in database.execute(sql, [as_list(plain)])}
 
 
 class Directory:

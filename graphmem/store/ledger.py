@@ -10,9 +10,12 @@ from graphmem.core.names import fold, note_title, tidy
 from graphmem.core.statements import Statement
 from graphmem.core.vocabulary import Kind
 from graphmem.store import premises, search_index, tables
+from graphmem.store.bulk import NULL
 from graphmem.store.derivation import Changes, Deriver, Key, keys_touched_by
+from graphmem.store.directory import unknown_among
 from graphmem.store.naming import NameKind, namings_of, namings_under
 from graphmem.store.rules import Rules
+from graphmem.store.runs import KEYS_OF_RUN
 from graphmem.store.scope import Scope
 from graphmem.store.view import View
 
@@ -43,7 +46,30 @@ class Provenance(NamedTuple):
     prompt_version: int | None = None
 
 
-_OPTIONAL = ("object_id", "said_label", "quote", *Provenance._fields[3:])
+_CLAIM_COLUMNS = (
+    *("run_id", "recorded_at", "space", "origin", "said_at", "said_label"),
+    *("subject_id", "subject_text", "relation", "object_id", "object_text", "quote", "is_end", "still"),
+    *("start_at", "start_close", "start_label", "to_at", "to_close", "to_label"),
+    *Provenance._fields[3:],
+)
+_NO_PERIOD = (NULL, NULL, NULL)
+_NAME_COLUMNS = (
+    "run_id",
+    "recorded_at",
+    "entity_id",
+    "space",
+    "kind",
+    "text",
+    "key",
+    "source_id",
+    "at",
+    "private",
+)
+_INDEXED = ("passage", "claim", "name")
+_LAST_IDS = "SELECT " + ", ".join(
+    f"(SELECT coalesce(max(id), 0) FROM {table})" for table in ("entity", *_INDEXED)
+)
+_MOST_NAMES_KEPT = 200_000
 
 
 class Ledger:
@@ -63,14 +89,12 @@ class Ledger:
         self._rules_before: Rules | None = None
         self._entities: dict[tuple[str, str], int] = {}
         self._known_in: set[tuple[int, str]] = set()
-        self._last_ids = {
-            table: self._database.scalar(f"SELECT coalesce(max(id), 0) FROM {table}")
-            for table in ("entity", "passage", "claim", "name")
-        }
+        self._unknown: set[str] = set()
+        self._last_entity, *self._last_indexed = self._database.execute(_LAST_IDS).fetchone()
 
     def is_new(self, entity: int) -> bool:
         """Whether this transaction made it."""
-        return bool(entity > self._last_ids["entity"])
+        return bool(entity > self._last_entity)
 
     def append(self, table: type[tables.LedgerRow], **values: Any) -> int:
         return self._database.insert(table, run_id=self.run, recorded_at=self._stamp, **values)
@@ -82,20 +106,32 @@ class Ledger:
         if self._decided_claims or self._ended_passages:
             self._keys.update(premises.keys_resting_on(self.view, self._decided_claims, self._ended_passages))
         deriver = Deriver(self.view, self._stamp)
-        deriver.derive(self._keys, first_new_entity=self._last_ids["entity"] + 1)
-        last = self._last_ids
-        search_index.add_rows_after(self._database, last["passage"], last["claim"], last["name"])
+        deriver.derive(self._keys, first_new_entity=self._last_entity + 1)
+        search_index.add_rows_after(self._database, *self._last_indexed)
         return deriver.changes
 
     # Entities
 
     def entity(self, name: str, space: str) -> int:
         """The entity that a name means in a space, made if there is none. An ambiguous name is an error."""
-        key = (space, fold(name))
-        if key not in self._entities:
-            found = self.view.names_in(space).lookup(name)
-            self._entities[key] = found.id if found else self._entity_from_elsewhere(name, space)
-        return self._entities[key]
+        folded = fold(name)
+        entity = self._entities.get((space, folded))
+        if entity is None:
+            if folded in self._unknown:
+                entity = self.new_entity(name, space)
+            else:
+                found = self.view.names_in(space).lookup(name)
+                entity = found.id if found else self._entity_from_elsewhere(name, space)
+            self._entities[space, folded] = entity
+        return entity
+
+    def expect(self, names: Iterable[str], space: str) -> None:
+        """Find out in one query which of the names about to be used are new. It only saves time."""
+        if len(self._entities) > _MOST_NAMES_KEPT:
+            self._entities.clear()
+            self._known_in.clear()
+        unmet = {folded for folded in map(fold, names) if (space, folded) not in self._entities}
+        self._unknown = unknown_among(self._database, unmet)
 
     def _entity_from_elsewhere(self, name: str, space: str) -> int:
         """Two agents that each meet "Bob" mean one entity, so that the owner sees them disagree."""
@@ -106,7 +142,7 @@ class Ledger:
         return self.new_entity(name, space)
 
     def new_entity(self, title: str, space: str) -> int:
-        entity = self._database.insert(tables.Entity)
+        entity = self._database.insert_row("entity", (), ())
         self.name(entity, "title", tidy(title), space)
         return entity
 
@@ -133,17 +169,9 @@ class Ledger:
         private: bool = False,
     ) -> None:
         key = fold(note_title(text) if kind in ("path", "gone") else text)
-        self.append(
-            tables.Name,
-            entity_id=entity,
-            space=space,
-            kind=kind,
-            text=text,
-            key=key,
-            source_id=source,
-            at=at,
-            private=private,
-        )
+        row = (entity, space, kind, text, key, source or NULL, NULL if at is None else at, int(private))
+        self._database.insert_row("name", _NAME_COLUMNS, (self.run, self._stamp, *row))
+        self._unknown.discard(key)
         if kind == "title":
             self._known_in.add((entity, space))
         elif kind == "untitle":
@@ -169,26 +197,16 @@ class Ledger:
         self._keys.add((by.space, subject, statement.relation))
         self.claims_added[by.space] += 1
         start, to, ended, still = statement.timing
-        row = {
-            "run_id": self.run,
-            "recorded_at": self._stamp,
-            "space": by.space,
-            "subject_id": subject,
-            "subject_text": statement.subject,
-            "relation": statement.relation,
-            "object_text": statement.object,
-            "origin": by.origin,
-            "said_at": by.said.start,
-            "is_end": int(ended is not None),
-            "still": int(still),
-        }
-        optional = (target, by.said.label, statement.quote, *by[3:])
-        row |= {name: value for name, value in zip(_OPTIONAL, optional, strict=True) if value is not None}
-        if begins := start or ended:
-            row["start_at"], row["start_close"], row["start_label"] = begins
-        if to:
-            row["to_at"], row["to_close"], row["to_label"] = to
-        return self._database.insert_row(tables.Claim, row)
+        # fmt: off
+        row = (
+            self.run, self._stamp, by.space, by.origin, by.said.start, by.said.label or NULL,
+            subject, statement.subject, statement.relation, target or NULL, statement.object,
+            NULL if statement.quote is None else statement.quote, 1 if ended else 0, 1 if still else 0,
+            *(start or ended or _NO_PERIOD), *(to or _NO_PERIOD),
+            *[NULL if value is None else value for value in by[3:]],
+        )
+        # fmt: on
+        return self._database.insert_row("claim", _CLAIM_COLUMNS, row)
 
     def rest_on(self, claim: int, claims: Iterable[int], passages: Iterable[int]) -> None:
         """Record what an inferred claim falls with."""
@@ -305,10 +323,3 @@ class Ledger:
             self._keys.update(self._database.execute(KEYS_OF_RUN, {"run": switched}))
         self._keys.update(premises.keys_with_premises(self.view))
         self._reload_rules()
-
-
-KEYS_OF_RUN = """
-    SELECT space, subject_id, relation FROM claim WHERE run_id = :run
-    UNION SELECT c.space, c.subject_id, c.relation FROM decision d JOIN claim c ON c.id = d.claim_id
-          WHERE d.run_id = :run
-"""

@@ -1,10 +1,10 @@
 """Opening a store: making sure that it is one, and bringing its tables up to date."""
 
-from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphmem.core.errors import MissingStoreError, StoreError
+from graphmem.store import schema
 from graphmem.store.database import Database, create_private_file
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ FORMAT_VERSION = "0001"
 """The newest Alembic revision. Knowing it here keeps Alembic from loading for a store that is current."""
 
 APPLICATION_ID = int.from_bytes(b"gmem")
+_MARK_AS_OURS = f"PRAGMA application_id = {APPLICATION_ID}"
 _SMALLEST_DATABASE = 512
 
 
@@ -37,7 +38,9 @@ def open_database(path: Path | None, create: bool) -> Database:
             version = _version(database)
         if version is None and not create:
             raise _missing(path)
-        if version != FORMAT_VERSION:
+        if version is None:
+            _create(database)
+        elif version != FORMAT_VERSION:
             _upgrade(database, version)
         database.configure()
     except BaseException:
@@ -60,31 +63,51 @@ def _version(database: Database) -> str | None:
     return None
 
 
+def folder() -> Path:
+    from importlib.resources import files
+
+    return Path(str(files("graphmem.migrations")))
+
+
 def alembic_config(database: Database) -> "Config":
     from alembic.config import Config
 
     config = Config(attributes={"connection": database.connection})
-    config.set_main_option("script_location", str(files("graphmem.migrations")).replace("%", "%%"))
+    config.set_main_option("script_location", str(folder()).replace("%", "%%"))
     return config
 
 
-def _upgrade(database: Database, version: str | None) -> None:
-    from alembic import command
+def _create(database: Database) -> None:
+    statements = schema.saved_statements(folder())
+    if not statements:
+        run_revisions(database)
+        return
+    with database.transaction(write=True):
+        if _version(database) is None:  # or another program has just done it
+            for statement in (*statements, _MARK_AS_OURS):
+                database.execute(statement)
+
+
+def _upgrade(database: Database, version: str) -> None:
     from alembic.script import ScriptDirectory
 
+    scripts = ScriptDirectory.from_config(alembic_config(database))
+    if version not in {script.revision for script in scripts.walk_revisions()}:
+        raise StoreError(
+            f"{database.path} was written by a newer graphmem (format {version}); "
+            "it was left as it is. Upgrade graphmem to open it"
+        )
+    if database.path:
+        database.copy_to(database.path.with_name(f"{database.path.name}.format-{version}.bak"))
+    run_revisions(database)
+
+
+def run_revisions(database: Database) -> None:
+    from alembic import command
+
     config = alembic_config(database)
-    if version is not None:
-        if version not in {
-            script.revision for script in ScriptDirectory.from_config(config).walk_revisions()
-        }:
-            raise StoreError(
-                f"{database.path} was written by a newer graphmem (format {version}); "
-                "it was left as it is. Upgrade graphmem to open it"
-            )
-        if database.path:
-            database.copy_to(database.path.with_name(f"{database.path.name}.format-{version}.bak"))
     # One transaction, so a failure leaves the old format, and a second opener finds the work done.
     with database.transaction(write=True):
         database.connection.begin()
         command.upgrade(config, "head")
-        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        database.execute(_MARK_AS_OURS)

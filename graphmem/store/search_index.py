@@ -22,38 +22,69 @@ _PASSAGES = """
         ORDER BY id DESC LIMIT 1), '')
     FROM passage p WHERE p.id > ?
 """
+_LINKS = ", ".join(f"'{relation}'" for relation in sorted(LINK_RELATIONS))
 # Links and tags are found through their passages; as facts they would bury the stated ones.
 # The quote of a property or a field is the statement over again.
-_CLAIMS = """
+_CLAIMS = f"""
     SELECT id, subject_text, relation, object_text,
-           iif(quote IS NULL OR (note_id IS NOT NULL AND model IS NULL), '', quote)
-    FROM claim WHERE id > ? AND NOT is_end AND relation NOT IN (SELECT value FROM json_each(?))
+           iif(quote IS NULL OR (note_id IS NOT NULL AND model IS NULL), '', quote) AS words
+    FROM claim WHERE id > ? AND NOT is_end AND relation NOT IN ({_LINKS})
       AND NOT (relation = 'title' AND object_text = subject_text)
 """
+_STATEMENT = "subject_text || ' ' || relation || ' ' || object_text"
+_IS_ASCII = f"length({_STATEMENT} || words) = length(CAST({_STATEMENT} || words AS BLOB))"
 _NAMES = "SELECT id, kind, text FROM name WHERE id > ? AND kind IN ('title', 'path', 'alias')"
 
 
 def add_rows_after(database: Database, passage: int, claim: int, name: int) -> None:
     """Index the rows with greater ids. In one go, as FTS5 flushes between other writes."""
+    for table, last, add in (
+        ("passage", passage, _add_passages),
+        ("claim", claim, _add_claims),
+        ("name", name, _add_names),
+    ):
+        if database.scalar(f"SELECT 1 FROM {table} WHERE id > ?", [last]):
+            add(database, last)
+
+
+def _add_passages(database: Database, last: int) -> None:
     database.execute_many(
         "INSERT INTO passage_search (rowid, text, context) VALUES (?, ?, ?)",
         (
-            (row, indexed(text), indexed(f"{_also_in_latin(speaker)} {heading} {title}"))
-            for row, text, speaker, heading, title in database.execute(_PASSAGES, [passage])
+            (
+                row,
+                indexed(text),
+                f"{indexed(_also_in_latin(speaker))} {indexed(heading)} {_indexed_name(title)}",
+            )
+            for row, text, speaker, heading, title in database.execute(_PASSAGES, [last])
         ),
     )
+
+
+def _add_claims(database: Database, last: int) -> None:
+    insert = "INSERT INTO claim_search (rowid, statement, quote)"
+    # ASCII is indexed as it is, so it need not pass through Python.
+    database.execute(f"{insert} SELECT id, {_STATEMENT}, words FROM ({_CLAIMS}) WHERE {_IS_ASCII}", [last])
+    others = database.execute(f"SELECT * FROM ({_CLAIMS}) WHERE NOT {_IS_ASCII}", [last])
     database.execute_many(
-        "INSERT INTO claim_search (rowid, statement, quote) VALUES (?, ?, ?)",
+        f"{insert} VALUES (?, ?, ?)",
         (
-            (row, " ".join(map(_indexed_name, statement)), indexed(quote))
-            for row, *statement, quote in database.execute(_CLAIMS, [claim, as_list(LINK_RELATIONS)])
+            (
+                row,
+                f"{_indexed_name(subject)} {_indexed_name(relation)} {_indexed_name(target)}",
+                indexed(quote),
+            )
+            for row, subject, relation, target, quote in others
         ),
     )
+
+
+def _add_names(database: Database, last: int) -> None:
     database.execute_many(
         "INSERT INTO name_search (rowid, keys) VALUES (?, ?)",
         (
             (row, keys_of_name(note_title(text) if kind == "path" else text))
-            for row, kind, text in database.execute(_NAMES, [name])
+            for row, kind, text in database.execute(_NAMES, [last])
         ),
     )
 

@@ -5,23 +5,24 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import tzinfo
 from pathlib import Path
-
-from sqlmodel import func, select
+from typing import TYPE_CHECKING
 
 from graphmem.core.date_text import When, read_date
 from graphmem.core.dates import FOREVER, Instant, Period, moment
-from graphmem.core.errors import StoreError
 from graphmem.core.results import RunResult
 from graphmem.core.vocabulary import SHARED
 from graphmem.core.zones import system_zone_name, zone_named
-from graphmem.store import migrate, tables
+from graphmem.store import migrate
 from graphmem.store.conflicts import lost_in_run
 from graphmem.store.database import Database
 from graphmem.store.facts import facts_by_id
-from graphmem.store.ledger import Ledger
-from graphmem.store.runs import count_changes
+from graphmem.store.rules import Rules
+from graphmem.store.runs import add_to_totals, stamp_run
 from graphmem.store.scope import Scope
 from graphmem.store.view import View
+
+if TYPE_CHECKING:
+    from graphmem.store.ledger import Ledger
 
 EXAMPLES_KEPT = 20
 """How many of a run's facts and conflicts its result spells out."""
@@ -93,7 +94,9 @@ class Store:
         known = None if known_at is None else self.period(known_at)
         scope = Scope(self.space, known.last if known else FOREVER)
         with database.transaction():
-            yield View(database, scope, self.zone, self.clock())
+            view = View(database, scope, self.zone, self.clock())
+            view.rules = database.remembered(scope, lambda: Rules.load(database, scope))
+            yield view
 
     def run(self, command: str, dry_run: bool = False) -> "Run":
         return Run(self, command, dry_run)
@@ -111,27 +114,29 @@ class Run:
         self._dry_run = dry_run
 
     @contextmanager
-    def write(self, create: bool = True) -> Iterator[Ledger]:
+    def write(self, create: bool = True) -> Iterator["Ledger"]:
         """One transaction. Its facts are derived as it ends, and nothing is kept if it fails."""
+        from graphmem.store.ledger import Ledger  # readers do without it, and so without SQLModel
+
         zone = self.store.zone
         with self._database(create) as database, database.transaction(write=True, keep=not self._dry_run):
             now = self.store.clock()
-            row = self._stamped_row(database, now)
-            ledger = Ledger(View(database, Scope(), zone, now), row.id, row.written_at)
-            if row.id == 1 and self.result.run is None:
+            run, stamp = stamp_run(database, self.result.run, self._command, self.space, now)
+            ledger = Ledger(View(database, Scope(), zone, now), run, stamp)
+            if run == 1 and self.result.run is None:
                 ledger.put_setting("tz", str(zone))
             yield ledger
             changes = ledger.finish()
-            added_in, retired_in = count_changes(ledger.view, row, changes)
+            add_to_totals(database, run, changes.added_in, changes.retired_in)
             mine = ledger.view.within(self.store.space)
             added = facts_by_id(mine, changes.added[:EXAMPLES_KEPT], believed_only=False)
             retired = facts_by_id(mine, changes.retired[:EXAMPLES_KEPT], believed_only=False)
-            conflicts = lost_in_run(mine, row.id, EXAMPLES_KEPT)
+            conflicts = lost_in_run(mine, run, EXAMPLES_KEPT)
 
         result = self.result
-        result.run = None if self._dry_run else row.id
-        result.added += mine.scope.total(added_in)
-        result.retired += mine.scope.total(retired_in)
+        result.run = None if self._dry_run else run
+        result.added += mine.scope.total(changes.added_in)
+        result.retired += mine.scope.total(changes.retired_in)
         result.claims += mine.scope.total(ledger.claims_added)
         result.passages += mine.scope.total(ledger.passages_added)
         result.added_facts = (result.added_facts + added)[:EXAMPLES_KEPT]
@@ -148,22 +153,3 @@ class Run:
                 scratch.close()
         else:
             yield self.store.database(create)
-
-    def _stamped_row(self, database: Database, now: Instant) -> tables.Run:
-        """Record time only moves forward, whatever the clock does, so what was believed stays as it was."""
-        with database.session() as session:
-            stamp = max(now, (session.exec(select(func.max(tables.Run.written_at))).one() or 0) + 1)
-            if self.result.run is None:
-                row = tables.Run(command=self._command, space=self.space, started_at=stamp, written_at=stamp)
-            elif database.scalar(
-                "SELECT 1 FROM undone WHERE run_id = ? AND replaced_at IS NULL", [self.result.run]
-            ):
-                raise StoreError(
-                    f"run {self.result.run} was undone while it was still going, so it stops here"
-                )
-            else:
-                row = session.get_one(tables.Run, self.result.run)
-                row.written_at = stamp
-            session.add(row)
-            session.flush()
-            return row

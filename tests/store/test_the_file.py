@@ -6,14 +6,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime
-from importlib.resources import files
 
 import pytest
 from alembic import command
 from alembic.script import ScriptDirectory
 
 import graphmem
-from graphmem.store import migrate, tables
+from graphmem.store import migrate, schema, tables
+from graphmem.store.database import Database
 from tests.support import triples
 
 
@@ -86,17 +86,33 @@ def test_the_migrations_give_the_declared_tables():
         command.check(config)
 
 
+def definitions(database):
+    """Every line of them; SQLAlchemy writes a table's constraints in no fixed order."""
+    rows = database.execute("SELECT name, coalesce(sql, '') FROM sqlite_master")
+    return {name: sorted(line.strip(", \t") for line in sql.splitlines()) for name, sql in rows}
+
+
+def test_a_new_store_is_what_the_migrations_make():
+    assert schema.saved_statements(migrate.folder()), "run `python -m graphmem.store.schema`"
+    with closing(migrate.open_database(None, create=True)) as new, closing(Database(None)) as migrated:
+        migrate.run_revisions(migrated)
+        assert definitions(new) == definitions(migrated)
+        for (table,) in migrated.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            rows = f'SELECT * FROM "{table}"'
+            assert new.execute(rows).fetchall() == migrated.execute(rows).fetchall()
+
+
 @pytest.fixture
 def next_format(tmp_path, monkeypatch):
     """Makes the code one revision newer than its stores; takes the body of that revision's `upgrade`."""
 
     def install(body):
-        folder = shutil.copytree(str(files("graphmem.migrations")), tmp_path / "migrations")
+        folder = shutil.copytree(migrate.folder(), tmp_path / "migrations")
         (folder / "versions/next.py").write_text(
             f"from alembic import op\nrevision = 'next'\ndown_revision = '{migrate.FORMAT_VERSION}'\n"
             f"def upgrade():\n    op.execute('CREATE TABLE newer (x)')\n    {body}\n"
         )
-        monkeypatch.setattr(migrate, "files", lambda _: folder)
+        monkeypatch.setattr(migrate, "folder", lambda: folder)
         monkeypatch.setattr(migrate, "FORMAT_VERSION", "next")
 
     return install
@@ -110,6 +126,12 @@ def test_an_older_store_is_backed_up_and_migrated_on_open(memory, db, next_forma
     (backup,) = db.parent.glob("*.bak")
     assert run_sql(db, "SELECT count(*) FROM newer") == [(0,)]
     assert run_sql(backup, "SELECT count(*) FROM claim") == [(1,)]
+
+
+def test_a_new_store_has_a_revision_that_the_saved_schema_lacks(memory, db, next_format):
+    next_format("pass")
+    memory.add("Olena", "knows", "Taras")
+    assert run_sql(db, "SELECT count(*) FROM newer") == [(0,)]
 
 
 def test_a_failed_migration_leaves_the_old_format(memory, db, next_format):

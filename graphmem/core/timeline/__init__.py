@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from graphmem.core.claims import Claim, ObjectKey, Spell, Timeline
+from graphmem.core.claims import Bound, Claim, ObjectKey, Spell, Timeline
+from graphmem.core.statements import UNDATED
 from graphmem.core.timeline.overruling import overrule
 from graphmem.core.timeline.parts import End, Hold, by_object, take_apart
 from graphmem.core.timeline.standing import displace, stop_by_own_object
@@ -12,6 +13,14 @@ from graphmem.core.vocabulary import Kind
 
 def derive(claims: Iterable[Claim], kind: Kind, trusted: Collection[str]) -> Timeline:
     """The facts that the live claims of one space, subject and relation give, in any order."""
+    claims = list(claims)
+    if len(claims) == 1 and kind != "event":  # by far the commonest case: one property, said once
+        claim, target, name, _, said, timing, lapsed = claims[0]
+        if timing == UNDATED and not lapsed:
+            return Timeline(
+                [Spell(target, name, Bound(said.start, claim, "by", said.label), None, [claim])], []
+            )
+
     holds, ends = take_apart(claims, kind, trusted)
     if kind == "one" or len(holds) + len(ends) == 1:
         return _derive_together(holds, ends, exclusive=True)
@@ -25,7 +34,7 @@ def derive(claims: Iterable[Claim], kind: Kind, trusted: Collection[str]) -> Tim
 
 
 def _derive_together(holds: list[Hold], ends: list[End], exclusive: bool) -> Timeline:
-    if len(holds) == 1 and not ends:  # by far the commonest case: one link, said once
+    if len(holds) == 1 and not ends:  # nothing else can act on it
         only = holds[0]
         return Timeline([Spell(only.object, only.claim.name, only.start, only.stop, [only.claim.id])], [])
 

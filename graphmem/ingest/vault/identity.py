@@ -48,8 +48,9 @@ class Unclaimed:
             namings, key=lambda each: (-each.deletions[-1][0] if each.deletions else FOREVER, each.id)
         )
 
-    def add(self, entity: int) -> None:
-        naming = self._namings[entity] = namings_of(self._database, Scope(), [entity])[entity]
+    def add(self, naming: Naming) -> None:
+        entity = naming.id
+        self._namings[entity] = naming
         if self._has_seen_all or fold(naming.title) in self._under:
             self._under.setdefault(fold(naming.title), set()).add(entity)
 
@@ -113,7 +114,7 @@ class Identities:
     def record_deletion(self, path: str, tracked: Tracked, at: Instant) -> None:
         assert tracked.entity and tracked.space
         self._ledger.name(tracked.entity, "gone", path, tracked.space, self._source, at)
-        self._unclaimed.add(tracked.entity)
+        self._unclaimed.add(namings_of(self._ledger.view.database, Scope(), [tracked.entity])[tracked.entity])
 
     def deleted_at(self, path: str) -> Instant | None:
         """When a file at this path was last deleted, if one was."""
@@ -185,7 +186,7 @@ class Identities:
             if fold(naming.title) == key or last_path.endswith((f"/{key}", f"/{key}.md")):
                 return naming.id
         entity = self._ledger.new_entity(name, space)
-        self._unclaimed.add(entity)
+        self._unclaimed.add(Naming(entity, tidy(name), titles={space: tidy(name)}))
         return entity
 
     def by_meaning(self, text: str, path: str) -> str:

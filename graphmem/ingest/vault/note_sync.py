@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from graphmem.core.dates import Instant, Period, moment
 from graphmem.core.names import digest, fold, note_title
@@ -82,13 +82,11 @@ class NoteSync:
         held = tracked.aliases if note.broken_properties else ()
         self._identities.set_aliases(tracked, {*note.aliases, *held})
 
-    def _provenance(
-        self, edit: Edit, placed: Placement, section: int, said: Period, **others: Any
-    ) -> Provenance:
-        if edit.author:
-            headings = edit.note.sections[section].headings
-            placed = self._placer.by_author(placed, edit.path, edit.note.types, headings, edit.author)
-        return Provenance(placed.space, placed.origin, said, self._source, edit.tracked.entity, **others)
+    def _placed(self, edit: Edit, placed: Placement, section: int) -> Placement:
+        if not edit.author:
+            return placed
+        headings = edit.note.sections[section].headings
+        return self._placer.by_author(placed, edit.path, edit.note.types, headings, edit.author)
 
     def _sync_passages(self, edit: Edit, standing: Standing, places: list[Placement]) -> list[int]:
         """Returns the id of each section's passage."""
@@ -109,7 +107,11 @@ class NoteSync:
                 self._ledger.end_passage(passage.id, passage.space, edit.at)
         for position, (section, fingerprint) in enumerate(zip(sections, digests, strict=True)):
             if fingerprint not in kept:
-                by = self._provenance(edit, places[position], position, replaced.get(section.text, edit.said))
+                placed, said = (
+                    self._placed(edit, places[position], position),
+                    replaced.get(section.text, edit.said),
+                )
+                by = Provenance(placed.space, placed.origin, said, self._source, edit.tracked.entity)
                 heading = " > ".join(section.headings) or None
                 added = self._ledger.passage(
                     section.text, fingerprint, by, section.is_prose, heading=heading, position=position
@@ -184,15 +186,9 @@ class NoteSync:
         for (line, fingerprint, target), key in zip(wanted, keys, strict=True):
             if key not in present:
                 said = (corrections.offer(line, key[1]) if gone else None) or edit.said
-                by = self._provenance(
-                    edit,
-                    places[line.section],
-                    line.section,
-                    said,
-                    passage_id=passages[line.section],
-                    line=line.line,
-                    digest=fingerprint,
-                )
+                placed = self._placed(edit, places[line.section], line.section)
+                where = (self._source, tracked.entity, passages[line.section], None, line.line)
+                by = Provenance(placed.space, placed.origin, said, *where, fingerprint)
                 kept.append(self._add(edit, line, target, by))
                 present[key] = kept[-1].id
             if line.in_properties and not note.broken_properties:

@@ -1,0 +1,16 @@
+import subprocess
+import sys
+
+
+def modules_loaded_by(db, *arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "graphmem", "--db", db, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
+def test_a_new_store_needs_no_alembic_and_a_question_no_sqlmodel(db):
+    writing = modules_loaded_by(db, "add", "Olena", "knows", "Taras")
+    assert "sqlmodel" in writing and "alembic" not in writing
+    asking = modules_loaded_by(db, "at", "2099-01-01", "--subject", "Olena")
+    assert "graphmem.store.facts" in asking
+    assert not asking & {"sqlmodel", "sqlalchemy", "pydantic", "rapidfuzz", "dateparser"}
