@@ -36,7 +36,8 @@ def changes_since(view: View, since: Instant) -> Changes:
 def snapshot(view: View, at: Instant | None) -> Snapshot:
     root = view.names.merged.root
     edges = observing.edges_at(view, view.now if at is None else at)
-    notes = set(map(root, notes_present(view, None if at is None else moment(at))))
+    present = view.names.namings(notes_present(view, None if at is None else moment(at)))
+    notes = {root(note.id) for note in present.values() if note.paths}  # another space's has no path here
     graph: nx.Graph[int] = nx.Graph()
     graph.add_edges_from(
         (root(subject), root(target)) for subject, _, target in edges if isinstance(target, int)
