@@ -25,6 +25,7 @@ _FIRST_THEMES = 3
 _SUGGESTIVE = 0.1
 _REMEMBERED = 6
 """A phase is missed for up to so many times as long as it lasted."""
+_STEADY_GAPS = 9
 _STEADY_SPREAD = 0.5
 
 
@@ -108,11 +109,12 @@ class Rhythms:
         return self._chance(shift, rose=True), shift
 
     def _first_themes(self) -> dict[Topic, Tested]:
-        """With too little past to compare with, the month's commonest new topics are its themes."""
+        """With too little past to compare with, the commonest new topics that outlast one sitting stand in."""
         if self._has_baseline(self._start, self._month):
             return {}
         start = min(self._start, self._month)
-        shifts = [self._shift(topic, start, self._month) for topic in self._days if self._recurs(topic)]
+        spread = (topic for topic, days in self._days.items() if days[-1] - days[0] >= _THEME_DAYS)
+        shifts = [self._shift(topic, start, self._month) for topic in spread if self._recurs(topic)]
         shifts = sorted((shift for shift in shifts if not shift.before), key=lambda shift: -shift.after)
         return {shift.topic: (0.0, shift) for shift in shifts[:_FIRST_THEMES]}
 
@@ -152,7 +154,7 @@ class Rhythms:
             return None
         # The last day is where the split was put, so it counts for neither side.
         chance = self._chance(self._shift(topic, days[0] + 1, days[-1] + 1), rose=False) * _TIMES
-        if pstdev(gaps) < _STEADY_SPREAD * fmean(gaps):
+        if len(gaps) >= _STEADY_GAPS and pstdev(gaps) < _STEADY_SPREAD * fmean(gaps):
             chance **= 2  # a steady habit is missed sooner than a random one
         return chance, self._shift(topic, days[0], days[-1] + 1)
 
