@@ -109,7 +109,7 @@ class Rhythms:
         return self._chance(shift, rose=True), shift
 
     def _first_themes(self) -> dict[Topic, Tested]:
-        """With too little past to compare with, the commonest new topics that outlast one sitting stand in."""
+        """With no past to compare with, the commonest new topics that outlast one sitting stand in."""
         if self._has_baseline(self._start, self._month):
             return {}
         start = min(self._start, self._month)
