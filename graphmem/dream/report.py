@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import tzinfo
@@ -50,7 +51,14 @@ def shown_in_full(noticed: Sequence[Noticed]) -> list[Noticed]:
 
 
 def _of_kind(noticed: Sequence[Noticed], kind: str) -> list[Noticed]:
-    return [each for each in noticed if each.finding.kind == kind]
+    """The best first, but each thing gets one turn before any gets a second."""
+    turns: Counter[Thing] = Counter()
+
+    def turn(each: Noticed) -> int:
+        turns[each.finding.about[0]] += 1
+        return turns[each.finding.about[0]]
+
+    return sorted((each for each in noticed if each.finding.kind == kind), key=turn)
 
 
 @dataclass(slots=True)
@@ -72,11 +80,14 @@ class Report:
         yield Line("title", (f"Dream of {self.day}",))
         if self.result.run is None:
             yield Line("paragraph", ("A dry run: nothing was changed, and no model was asked.",))
-        yield from _section("What failed", self._failures())
-        yield from _section("What changed", self._changes())
-        yield from _section("Needs a decision", self._decisions())
-        yield from _section("Worth a look", self._findings(OBSERVATIONS))
-        yield from _section("Across your notes", self._findings(INSIGHTS))
+        news = [
+            *_section("What failed", self._failures()),
+            *_section("What changed", self._changes()),
+            *_section("Needs a decision", self._decisions()),
+            *_section("Worth a look", self._findings(OBSERVATIONS)),
+            *_section("Across your notes", self._findings(INSIGHTS)),
+        ]
+        yield from news or [Line("paragraph", ("Nothing new to tell.",))]
         yield from _section("This run", self._account())
 
     def _command(self, *arguments: object) -> Code:
