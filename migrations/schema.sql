@@ -1,4 +1,4 @@
--- Written by `python -m graphmem.store.schema` from the revisions with digest 7060214717391442150;
+-- Written by `python -m graphmem.store.schema` from the revisions with digest 2242987813896955244;
 
 CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL, 
@@ -87,6 +87,16 @@ CREATE TABLE dream (
 	reader VARCHAR, 
 	step VARCHAR NOT NULL, 
 	snapshot VARCHAR, 
+	PRIMARY KEY (id), 
+	FOREIGN KEY(run_id) REFERENCES run (id)
+);
+
+CREATE TABLE erasure (
+	id INTEGER NOT NULL, 
+	run_id INTEGER NOT NULL, 
+	space VARCHAR, 
+	salt VARCHAR NOT NULL, 
+	step VARCHAR NOT NULL, 
 	PRIMARY KEY (id), 
 	FOREIGN KEY(run_id) REFERENCES run (id)
 );
@@ -313,6 +323,17 @@ CREATE TABLE reading (
 );
 
 CREATE INDEX ix_reading_passage_id ON reading (passage_id);
+
+CREATE TABLE tombstone (
+	id INTEGER NOT NULL, 
+	erasure_id INTEGER NOT NULL, 
+	kind VARCHAR NOT NULL, 
+	digest INTEGER NOT NULL, 
+	words INTEGER, 
+	hint INTEGER, 
+	PRIMARY KEY (id), 
+	FOREIGN KEY(erasure_id) REFERENCES erasure (id)
+);
 
 CREATE TABLE twin (
 	id INTEGER NOT NULL, 

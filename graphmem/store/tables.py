@@ -330,6 +330,29 @@ class Vector(Table, table=True):
     """The pieces' unit vectors, as little-endian 16-bit floats."""
 
 
+class Erasure(Table, table=True):
+    """A run that deleted from the ledger, and how far the file has been scrubbed since."""
+
+    run_id: int = Field(foreign_key="run.id")
+    space: str | None = None
+    """The space that it was held to; null for the owner."""
+    salt: str
+    """For its tombstones. Every erasure of one store has the same."""
+    step: str
+    """`deleted`, then `compacted`, then `done`."""
+
+
+class Tombstone(Table, table=True):
+    """The salted hash of something erased, which imports leave out; `core/tombstones.py` lists the kinds."""
+
+    erasure_id: int = Field(foreign_key="erasure.id")
+    kind: str
+    digest: int
+    words: int | None = None
+    hint: int | None = None
+    """For a run of words: how many, and a few bits of the first one's hash, to find it quickly in a text."""
+
+
 class DerivedRow(Table):
     recorded_at: int
     replaced_at: int | None = None

@@ -134,6 +134,16 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "erasure",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("space", sa.String()),
+        sa.Column("salt", sa.String(), nullable=False),
+        sa.Column("step", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "fact",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("recorded_at", sa.Integer(), nullable=False),
@@ -357,6 +367,17 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_reading_passage_id", "reading", ["passage_id"])
+    op.create_table(
+        "tombstone",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("erasure_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("digest", sa.Integer(), nullable=False),
+        sa.Column("words", sa.Integer()),
+        sa.Column("hint", sa.Integer()),
+        sa.ForeignKeyConstraint(["erasure_id"], ["erasure.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
     op.create_table(
         "twin",
         sa.Column("id", sa.Integer(), nullable=False),
