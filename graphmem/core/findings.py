@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 InsightKind = Literal[
     "theme", "contradiction", "hidden link", "silence", "rising", "fading", "change of state"
 ]
-ObservationKind = Literal["out of date", "weak claim", "drift", "overdue", "unconfirmed"]
+ObservationKind = Literal["out of date", "disagreement", "weak claim", "drift", "overdue", "unconfirmed"]
 
 
 class Thing(NamedTuple):

@@ -7,6 +7,7 @@ from graphmem.core.dates import Instant, moment
 from graphmem.core.findings import Finding, Thing
 from graphmem.core.names import fold
 from graphmem.core.results import Fact
+from graphmem.dream.patterns.words import LIFELONG_RELATIONS
 from graphmem.dream.things import claim_ids, relation_of, statement, subject_of
 from graphmem.store import observing
 from graphmem.store.claims import claim_records
@@ -50,6 +51,32 @@ def out_of_date(view: View, at: Instant) -> Iterator[Finding]:
             0.9,
             (each.claim, each.by),
         )
+
+
+def unsure_successions(view: View, at: Instant) -> Iterator[Finding]:
+    """A note's line won over a chat by seeming later, where that does not make it right."""
+    overridden = observing.overridden_by_notes(view, at)
+    claims = claim_records(view, (claim for each in overridden for claim in (each.claim, each.by)))
+    names = view.names.namings(each.note for each in overridden)
+    for each in {each.by: each for each in sorted(overridden)}.values():
+        said, line, note = claims[each.claim], claims[each.by], names[each.note]
+        is_true = any(
+            fold(fact.object) == fold(line.object) for fact in _true(view, each.subject, line.relation, at)
+        )
+        if is_true and (each.is_dated_by_its_file or line.relation in LIFELONG_RELATIONS):
+            place = Thing(note.title, note.id, note.path)
+            yield Finding(
+                "disagreement",
+                (each.claim, each.by),
+                (
+                    *(place, " says ", Thing(line.subject), " ", relation_of(line), " ", Thing(line.object)),
+                    *(", but ", Thing(said.source), " said ", Thing(said.object), f" on {said.said[:10]}."),
+                    " The note counts, as it was saved later.",
+                ),
+                (place,),
+                0.75,
+                (each.by, each.claim),
+            )
 
 
 def _true(view: View, subject: int, relation: str, at: Instant) -> list[Fact]:

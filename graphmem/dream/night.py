@@ -33,6 +33,14 @@ from graphmem.store import conflicts, dreams
 from graphmem.store.runs import spaces_in_use
 from graphmem.store.store import Store
 
+_LOOKS = (
+    disagreements.out_of_date,
+    disagreements.unsure_successions,
+    disagreements.unheeded_ends,
+    flags.overdue,
+    flags.unconfirmed,
+)
+
 
 def dream(
     store: Store, settings: Settings, semantics: Semantics, options: Options, progress: Progress
@@ -147,8 +155,7 @@ class Night:
         drifting = self._drift() if self._at is None else []
         with self._store.read() as view:
             at = view.now if self._at is None else self._at
-            looks = (disagreements.out_of_date, disagreements.unheeded_ends, flags.overdue, flags.unconfirmed)
-            observed = [finding for look in looks for finding in look(view, at)]
+            observed = [finding for look in _LOOKS for finding in look(view, at)]
             noticed = with_evidence(view, [*observed, *drifting, *read_across(view, self._at)])
             self._noticed = inferences.without_retracted(view, noticed)
             told = dreams.told(view) if self._at is None else set()

@@ -22,6 +22,7 @@ from graphmem.recall.markdown import with_links
 
 OBSERVATIONS = {
     "out of date": "Lines that are out of date",
+    "disagreement": "Chat and vault disagree",
     "weak claim": "Weak claims against trusted facts",
     "drift": "Drift from your principles",
     "overdue": "Overdue",
@@ -184,7 +185,8 @@ class Report:
         ]:
             yield Line("subitem", tuple(self._citation(cited, topic, finding.kind == "out of date")))
         if finding.command:
-            yield Line("subitem", ("If it is over: ", self._command(*finding.command)))
+            lead = "If it is over: " if finding.command[0] == "retire" else "To settle it: "
+            yield Line("subitem", (lead, self._command(*finding.command)))
 
     def _citation(self, cited: Citation, topic: str, with_line: bool) -> Iterator[Part]:
         yield self._place(cited.source)

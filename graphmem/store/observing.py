@@ -77,6 +77,34 @@ def overtaken_lines(view: View, at: Instant) -> list[Overtaken]:
     return list(map(Overtaken._make, view.query(_OVERTAKEN, at=at)))
 
 
+_OVERRIDDEN = f"""
+    SELECT c.id, w.id, w.note_id, c.subject_id,
+           w.said_label IS NULL AND w.said_at <= (SELECT min(said_at) FROM passage WHERE note_id = w.note_id)
+    FROM fact f
+    CROSS JOIN support s ON s.fact_id = f.id AND s.holds AND {believed("s")}
+    CROSS JOIN claim c ON c.id = s.claim_id AND c.note_id IS NULL AND c.origin = 'user'
+    CROSS JOIN support e ON e.fact_id = f.id AND e.stops > '' AND {believed("e")}
+    CROSS JOIN claim w ON w.id = e.claim_id AND w.note_id IS NOT NULL
+         AND w.start_at IS NULL AND w.to_at IS NULL
+    WHERE f.valid_to <= :at AND {_FACTS}
+    AND NOT EXISTS (SELECT 1 {decided("lapse withdraw retract", "claim_id", "w")})
+"""
+
+
+class Overridden(NamedTuple):
+    claim: int
+    by: int
+    note: int
+    subject: int
+    is_dated_by_its_file: bool
+    """The line was in the note when that was first seen, so it may be far older than its date."""
+
+
+def overridden_by_notes(view: View, at: Instant) -> list[Overridden]:
+    """What was said in chat, and then retired by a line that states no date of its own."""
+    return list(map(Overridden._make, view.query(_OVERRIDDEN, at=at)))
+
+
 _WEAK_ENDS = f"""
     SELECT c.id, c.subject_id, c.relation FROM claim c
     WHERE c.is_end AND c.origin NOT IN (SELECT value FROM json_each(:trusted)) AND c.said_at <= :at

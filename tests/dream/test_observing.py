@@ -32,6 +32,14 @@ def test_a_line_that_chat_has_ended_is_out_of_date(memory, with_notes):
     assert "ended 2025-08" in of_kind(memory.dream(), "out of date")[0].text
 
 
+def test_a_line_that_is_later_only_by_its_file_disagrees_with_chat(memory, with_notes):
+    vault = with_notes({"Olena.md": "lives_in:: [[Kyiv]]", "Rui.md": "A friend."}, edited="2025-10-01")
+    write_vault(vault, {"Rui.md": "A friend.\n\nlives_in:: [[Faro]]"}, edited="2025-11-01")
+    for name in ("Olena", "Rui"):
+        in_chat(memory, name, "lives_in", "Lisbon")
+    assert [each.about for each in of_kind(memory.dream(), "disagreement")] == [["Olena"]]
+
+
 def test_history_and_plans_are_not_out_of_date(memory, with_notes):
     with_notes({"Olena.md": "lives_in:: [[Kyiv]] (from 2016 to 2020)", "Rui.md": "lives_in:: [[Porto]]"})
     in_chat(memory, "Olena", "lives_in", "Lisbon", from_="2021")
