@@ -1,9 +1,10 @@
 """The claims file: JSON Lines of claims and of relations' kinds."""
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import closing
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,6 +38,8 @@ _FIELDS = frozenset(
 )
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _RECORDS_TO_TRY = 200
+_DATES = ("from", "to", "ended", "said_at", "lapsed")
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d)?")
 
 
 class ClaimLine(NamedTuple):
@@ -73,7 +76,7 @@ def read_claims(path: Path, zone: tzinfo) -> Iterator[ClaimLine | KindLine | Unk
             yield item
             continue
         line, record = item[0], _by_field(item[1])
-        for name in sorted(record.keys() - reported):
+        for name in () if reported.issuperset(record) else sorted(record.keys() - reported):
             reported.add(name)
             yield UnknownField(line, storable(name))
         try:
@@ -97,9 +100,9 @@ def _read_record(line: int, record: dict[str, Any], zone: tzinfo) -> list[ClaimL
     if ("object" in record) == ("value" in record):
         raise InputError('give either "object" (an entity) or "value" (a literal)')
     target = "value" if "value" in record else "object"
-    start, to, ended, said, lapsed = (
-        _date(record, name, zone) for name in ("from", "to", "ended", "said_at", "lapsed")
-    )
+    start, to, ended, said, lapsed = [
+        _date(record, name, zone) if name in record else None for name in _DATES
+    ]
     still = _TRUTH.get(_text(record, "still").strip().lower()) if "still" in record else False
     if still is None:
         raise InputError('"still" must be true or false')
@@ -127,10 +130,14 @@ def _text(record: dict[str, Any], name: str) -> str:
     raise InputError(f'"{name}" is missing' if value is None else f'"{name}" must be text or a number')
 
 
-def _date(record: dict[str, Any], name: str, zone: tzinfo) -> Period | None:
-    if name not in record:
-        return None
+def _date(record: dict[str, Any], name: str, zone: tzinfo) -> Period:
     value = record[name]
+    # Programs write one of these on every line, and it needs none of the guessing that people's dates do.
+    if isinstance(value, str) and _TIMESTAMP.fullmatch(value):
+        try:
+            return read_date(datetime.fromisoformat(value), zone)
+        except ValueError:
+            pass  # the full reader says what is wrong with it
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     try:

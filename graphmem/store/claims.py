@@ -24,9 +24,9 @@ _OF_SUBJECTS = f"""
     SELECT c.id, c.object_id, c.object_text, c.origin, c.said_at, c.said_label, {in_force("c")},
            c.recorded_at, c.source_id, c.note_id, c.place, c.passage_id, {_TIMING},
            d.kind, d.at, d.at_label, d.until, d.recorded_at, c.subject_id
-    FROM claim c LEFT JOIN decision d ON d.claim_id = c.id AND {in_force("d")}
-    WHERE c.subject_id IN (SELECT value FROM json_each(:subjects)) AND c.relation = :relation
-      AND c.space = :in_space
+    FROM json_each(:subjects) wanted CROSS JOIN claim c ON c.subject_id = wanted.value
+    LEFT JOIN decision d ON d.claim_id = c.id AND {in_force("d")}
+    WHERE c.relation = :relation AND c.space = :in_space
 """
 
 
@@ -45,7 +45,7 @@ def live_claims(view: View, space: str, subject: int, relation: str) -> list[Cla
 
 
 def live_claims_of(view: View, space: str, subjects: list[int], relation: str) -> dict[int, list[Claim]]:
-    """The same for many subjects at once."""
+    """The same for many subjects at once, of which no two are merged."""
     entities = view.rules.entities(space)
     members = as_list([member for subject in subjects for member in entities.members(subject)])
     rows_of: dict[int, list[Any]] = defaultdict(list)

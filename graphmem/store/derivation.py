@@ -26,13 +26,14 @@ _Facts = dict[_Shape, tuple[int, dict[_Role, int]]]
 
 _KEYS_TO_A_BATCH = 2000
 _NOTHING = Timeline([], [])
-_OF_KEYS = "space = ? AND relation = ? AND subject_id IN (SELECT value FROM json_each(?))"
-_STORED = f"""
+_STORED = """
     SELECT f.subject_id, f.id, coalesce(f.object_id, f.value_key), f.valid_from, f.valid_to,
            s.id, s.claim_id, s.holds, s.starts, s.stops
-    FROM fact f CROSS JOIN support s ON s.fact_id = f.id AND s.replaced_at IS NULL
-    WHERE {_OF_KEYS} AND f.replaced_at IS NULL
+    FROM json_each(?) wanted CROSS JOIN fact f ON f.subject_id = wanted.value
+    CROSS JOIN support s ON s.fact_id = f.id AND s.replaced_at IS NULL
+    WHERE f.space = ? AND f.relation = ? AND f.replaced_at IS NULL
 """
+_DROP_CONFLICTS = "DELETE FROM conflict WHERE subject_id = ? AND space = ? AND relation = ?"
 _FACT_COLUMNS = (
     *("space", "subject_id", "relation", "object_id", "value", "value_key"),
     *("valid_from", "valid_to", "recorded_at"),
@@ -107,8 +108,8 @@ class Deriver:
 
     def _take_stored(self, space: str, relation: str, subjects: list[int]) -> dict[int, _Facts]:
         """Their facts, by subject. Their conflicts are deleted, to be written afresh."""
-        keys = (space, relation, as_list(subjects))
-        self._database.execute(f"DELETE FROM conflict WHERE {_OF_KEYS}", keys)
+        self._database.execute_many(_DROP_CONFLICTS, [(subject, space, relation) for subject in subjects])
+        keys = (as_list(subjects), space, relation)
         facts_of: dict[int, _Facts] = defaultdict(dict)
         for subject, fact, target, start, stop, support, *role in self._database.execute(_STORED, keys):
             shape = (target, start, FOREVER if stop is None else stop)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import chain
 
 from graphmem.core.dates import FOREVER
 from graphmem.core.errors import UnknownNameError
@@ -42,6 +43,8 @@ class Directory:
             return self._unnamed_owner()
         if (title := note_title(key)) != key:
             candidates += namings_under(self._database, self._scope, title)
+        if len(candidates) == 1 and fold(candidates[0].title) == key and not candidates[0].absorbed:
+            return candidates
 
         def is_path(path: str | None) -> bool:
             return path is not None and title != key and fold(path) in (key, f"{key}.md")
@@ -128,13 +131,13 @@ class Directory:
 
     def namings(self, ids: Iterable[int]) -> dict[int, Naming]:
         """How to show each entity. One that is no note itself shows the path of a note merged into it."""
-        wanted = set(ids)
-        members = {member for entity in wanted for member in self.merged.members(entity)}
-        found = namings_of(self._database, self._scope, members)
-        for entity in wanted:
-            naming = found.setdefault(entity, Naming(entity, f"#{entity}"))
-            if naming.path is None and self.merged.root(entity) == entity:
-                notes = (found[member] for member in self.merged.members(entity) if member in found)
+        groups = {entity: self.merged.members(entity) for entity in ids}
+        found = namings_of(self._database, self._scope, chain.from_iterable(groups.values()))
+        for entity, group in groups.items():
+            if entity not in found:
+                found[entity] = Naming(entity, f"#{entity}")
+            if len(group) > 1 and group[0] == entity and found[entity].path is None:
+                notes = (found[member] for member in group if member in found)
                 if note := next((note for note in notes if note.path), None):
-                    found[entity] = replace(naming, path=note.path)
+                    found[entity] = replace(found[entity], path=note.path)
         return found

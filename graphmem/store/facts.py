@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from graphmem.core.dates import FOREVER, Instant, Period, to_datetime
@@ -69,7 +71,8 @@ class FactFilter:
 
 def find_facts(view: View, wanted: FactFilter) -> list[Fact]:
     condition, parameters = wanted.as_sql()
-    return _load(view, condition, parameters, wanted.during.start if wanted.during else None)
+    rows = view.query(f"{_SELECT} FROM fact f {_EVIDENCE} WHERE {condition}", **parameters)
+    return _load(view, rows, wanted.during.start if wanted.during else None)
 
 
 def facts_by_id(
@@ -78,9 +81,8 @@ def facts_by_id(
     """The facts in the order asked for. One that has been replaced comes with its last support."""
     if not ids:
         return []
-    condition = f"f.id IN (SELECT value FROM json_each(:ids)) AND {visible('f')}"
-    condition += f" AND {believed('f')}" if believed_only else ""
-    found = {fact.id: fact for fact in _load(view, condition, {"ids": as_list(ids)}, on)}
+    rows = view.query(_BELIEVED_BY_ID if believed_only else _BY_ID, ids=as_list(set(ids)))
+    found = {fact.id: fact for fact in _load(view, rows, on)}
     return [found[fact] for fact in ids if fact in found]
 
 
@@ -130,31 +132,45 @@ def stopping_claim(view: View, fact: int) -> int | None:
     return next((int(claim) for (claim,) in view.query(sql, fact=fact)), None)
 
 
-_ROWS = f"""
+_SELECT = """
     SELECT f.id, f.subject_id, f.relation, f.object_id, f.value, f.valid_from, f.valid_to, f.recorded_at,
            iif(f.replaced_at <= :known, f.replaced_at, NULL), f.space, s.holds, s.starts, s.stops,
            c.note_id, c.place, c.origin, c.quote, c.said_at, c.id, c.line, p.message_id
-    FROM fact f CROSS JOIN support s ON {_SUPPORTED} CROSS JOIN claim c ON c.id = s.claim_id
-    LEFT JOIN passage p ON p.id = c.passage_id AND c.note_id IS NULL
-    WHERE
 """
+_EVIDENCE = f"""
+    CROSS JOIN support s ON {_SUPPORTED} CROSS JOIN claim c ON c.id = s.claim_id
+    LEFT JOIN passage p ON p.id = c.passage_id AND c.note_id IS NULL
+"""
+_BY_ID = f"""
+    {_SELECT} FROM json_each(:ids) wanted CROSS JOIN fact f ON f.id = wanted.value {_EVIDENCE}
+    WHERE {visible("f")}
+"""
+_BELIEVED_BY_ID = f"{_BY_ID} AND {believed('f')}"
+
+_AS_SAID = attrgetter("said_at", "claim")
+_datetime = lru_cache(maxsize=1024)(to_datetime)  # facts share their dates, and that of their run
 
 
-def _load(view: View, condition: str, parameters: dict[str, Any], on: Instant | None) -> list[Fact]:
+def _load(view: View, all_rows: Iterable[Any], on: Instant | None) -> list[Fact]:
     """`on` is the date asked about, which decides whether a note deleted since still shows its path."""
     rows_of: dict[int, list[Any]] = {}
     entities: set[int] = set()
-    for row in view.query(_ROWS + condition, **parameters):
+    for row in all_rows:
         rows_of.setdefault(row[0], []).append(row)
         entities.update((row[1], row[3], row[13]))
-    names = view.names.namings(filter(None, entities))
+    names = view.names.namings(filter(None, entities)) if entities else {}
 
     facts = []
     for rows in rows_of.values():
         fact, subject, relation, target, value, start, stop, recorded_at, replaced_at, space = rows[0][:10]
-        start_mark = next(row[11] for row in rows if row[11])
-        stop_mark = next((row[12] for row in rows if row[12]), None)
-        holders = sorted((row[13:] for row in rows if row[10]), key=lambda claim: claim[4:6])
+        start_mark, stop_mark, sources = "", None, []
+        for row in rows:
+            holds, starts, stops, note, place, origin, quote, said_at, claim, line, message = row[10:]
+            start_mark, stop_mark = start_mark or starts, stop_mark or stops
+            if holds:
+                source = source_name(names.get(note), place)
+                sources.append(Evidence(origin, source, quote, _datetime(said_at), claim, line, message))
+        sources.sort(key=_AS_SAID)
         shown_at = on if on is not None else FOREVER if stop is None else stop - 1
         facts.append(
             Fact(
@@ -164,18 +180,15 @@ def _load(view: View, condition: str, parameters: dict[str, Any], on: Instant | 
                 object=names[target].title if target else value,
                 subject_path=names[subject].path_at(shown_at),
                 object_path=names[target].path_at(shown_at) if target else None,
-                valid_from=to_datetime(start),
-                valid_to=None if stop is None else to_datetime(stop),
-                recorded_at=to_datetime(recorded_at),
-                replaced_at=None if replaced_at is None else to_datetime(replaced_at),
+                valid_from=_datetime(start),
+                valid_to=None if stop is None else _datetime(stop),
+                recorded_at=_datetime(recorded_at),
+                replaced_at=None if replaced_at is None else _datetime(replaced_at),
                 when=interval_text(start, start_mark, stop, stop_mark, view.zone),
                 space=space,
                 subject_id=subject,
                 object_id=target,
-                sources=[
-                    Evidence(origin, source_name(names.get(note), place), quote, to_datetime(said_at), *rest)
-                    for note, place, origin, quote, said_at, *rest in holders
-                ],
+                sources=sources,
             )
         )
     return facts

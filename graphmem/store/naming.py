@@ -47,20 +47,28 @@ class Naming:
 
     def path_at(self, instant: Instant) -> str | None:
         """Its path today or, if it was deleted after that instant, the path that it last had."""
-        return next((path for deleted_at, path in self.deletions if deleted_at > instant), self.path)
+        for deleted_at, path in self.deletions:
+            if deleted_at > instant:
+                return path
+        return self.path
 
 
+# Joins rather than IN and ORDER BY: each of those builds a temporary table, which costs more than the query.
 _ROWS = f"""
-    SELECT entity_id, space, kind, text, source_id, at, private, {in_force("n")} FROM name n
-    WHERE entity_id IN ({{}}) AND {visible("n")} AND recorded_at <= :known ORDER BY id
+    SELECT n.id, n.entity_id, n.space, n.kind, n.text, n.source_id, n.at, n.private,
+           iif(n.kind = 'title', 1, {in_force("n")})
+    FROM {{}} WHERE {visible("n")} AND n.recorded_at <= :known
 """
-_BY_ID = _ROWS.format("SELECT value FROM json_each(:ids)")
-_BY_KEY = _ROWS.format("SELECT entity_id FROM name WHERE key = :key")
-_ALL = _ROWS.format("SELECT id FROM entity")
+_BY_ID = _ROWS.format("json_each(:ids) wanted CROSS JOIN name n ON n.entity_id = wanted.value")
+_BY_KEY = _ROWS.format("""
+    name k CROSS JOIN name n ON n.entity_id = k.entity_id AND k.key = :key
+    AND k.id = (SELECT min(id) FROM name WHERE entity_id = k.entity_id AND +key = :key)
+""")
+_ALL = _ROWS.format("name n")
 
 
 def namings_of(database: Database, scope: Scope, ids: Iterable[int]) -> dict[int, Naming]:
-    return _replay(database, _BY_ID, scope.parameters(ids=as_list(ids)))
+    return _replay(database, _BY_ID, scope.parameters(ids=as_list(set(ids))))
 
 
 def namings_under(database: Database, scope: Scope, name: str) -> list[Naming]:
@@ -74,7 +82,8 @@ def all_namings(database: Database, scope: Scope) -> dict[int, Naming]:
 
 def _replay(database: Database, sql: str, parameters: dict[str, object]) -> dict[int, Naming]:
     namings: dict[int, Naming] = {}
-    for entity, space, kind, text, source_id, at, private, counts in database.execute(sql, parameters):
+    rows = sorted(database.execute(sql, parameters))
+    for _, entity, space, kind, text, source_id, at, private, counts in rows:
         naming = namings.get(entity) or namings.setdefault(entity, Naming(entity))
         if kind == "title":  # it outlives an undo, because later runs may have used the entity
             naming.title = naming.title or text

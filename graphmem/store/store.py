@@ -1,5 +1,6 @@
 """The store as the features use it: views to read, and runs to write."""
 
+import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 EXAMPLES_KEPT = 20
 """How many of a run's facts and conflicts its result spells out."""
+_ISO_DAY = re.compile(r"\d{4}(-\d\d){0,2}")
 
 
 class Store:
@@ -85,6 +87,8 @@ class Store:
 
     def period(self, when: When | None) -> Period:
         """The period that a date names; None is now."""
+        if isinstance(when, str) and _ISO_DAY.fullmatch(when):  # it cannot depend on the clock
+            return read_date(when, self.zone)
         return moment(self.clock()) if when is None else read_date(when, self.zone, self.clock())
 
     @contextmanager
