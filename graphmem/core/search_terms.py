@@ -57,6 +57,8 @@ def stem(word: str) -> str:
 
 
 def normalized(text: str) -> str:
+    if unicodedata.is_normalized("NFKC", text) and "\u0301" not in text:
+        return text
     # With these gone most Chinese text is already in NFKC, which is far quicker to confirm than to make.
     for wide, plain in _WIDE_PUNCTUATION:
         text = text.replace(wide, plain)

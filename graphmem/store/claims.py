@@ -81,7 +81,7 @@ def _live(view: View, space: str, relation: str, rows: list[Any], entities: Grou
         elif lapsed is None or lapsed_at < lapsed.start:
             claims[fallen] = claims[fallen]._replace(lapsed=moment(lapsed_at))
     if not retracted:
-        return _with_values_as_entities([claim for claim in claims.values() if claim.id not in dead])
+        return with_values_as_entities([claim for claim in claims.values() if claim.id not in dead])
 
     filed = {row[0]: Filed(claims[row[0]], row[7], row[8], _document(*row[8:12])) for row in rows}
     retractions = [
@@ -90,10 +90,10 @@ def _live(view: View, space: str, relation: str, rows: list[Any], entities: Grou
     ]
     alive = (entry for claim, entry in filed.items() if claim not in dead)
     exclusive = view.rules.kind(relation, space) == "one"
-    return _with_values_as_entities(without_repeats(alive, retractions, exclusive))
+    return with_values_as_entities(without_repeats(alive, retractions, exclusive))
 
 
-def _with_values_as_entities(claims: list[Claim]) -> list[Claim]:
+def with_values_as_entities(claims: list[Claim]) -> list[Claim]:
     """The value "Acme" from one source and the entity Acme from another are one object, not rivals.
 
     A line that has lapsed stays as it was written, so that turning a word into a link changes no past fact.

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from graphmem.core.errors import StoreError
+from graphmem.core.errors import DamagedStoreError, StoreError
 from graphmem.store.bulk import WaitingRows
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ BUSY_SECONDS = 600
 """How long a writer waits for another, which may be a long import."""
 _SILENT_SECONDS = 5
 _ATTEMPT_MILLISECONDS = 100
+_FROZEN = "mode=ro&immutable=1"
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 T = TypeVar("T")
@@ -41,15 +42,20 @@ class Database:
     SQLModel is loaded for the first session or new row. It takes longer to load than a question takes in all.
     """
 
-    def __init__(self, path: Path | None) -> None:
-        """Open the file at `path`, which must exist, or with None a database in memory."""
+    def __init__(self, path: Path | None, frozen: bool = False) -> None:
+        """Open the file at `path`, which must exist. A `frozen` one, which nobody writes, is only read.
+
+        None gives a scratch database: in memory or, once it is large, in a file that has no name.
+        """
         self.path = path
+        self.is_stand_in = False
+        """It is a scratch copy of a store that cannot be written."""
         self._lock = threading.RLock()
         self._connection: Connection | None = None
         self._is_writing = False
         self._remembered: tuple[object, Any] = (None, None)
         with self._reporting():
-            target = f"{path.absolute().as_uri()}?{_mode(path)}" if path else ":memory:"
+            target = f"{path.absolute().as_uri()}?{_FROZEN if frozen else _mode(path)}" if path else ""
             self._sqlite = sqlite3.connect(
                 target,
                 timeout=BUSY_SECONDS,
@@ -81,7 +87,7 @@ class Database:
     def configure(self) -> None:
         """Settings that write to the file or read its schema, for once it is known to be ours."""
         with self._reporting():
-            if self.path and _is_writable(self.path):
+            if self.path and is_writable(self.path):
                 self._when_free("PRAGMA journal_mode = WAL")
             for pragma in ("foreign_keys = ON", "synchronous = FULL", "cache_size = -65536"):
                 self._sqlite.execute(f"PRAGMA {pragma}")
@@ -114,6 +120,8 @@ class Database:
             if self._sqlite.in_transaction and not write:
                 yield
                 return
+            if write and self.is_stand_in:
+                raise StoreError(f"cannot use the store {self.path}: it is read-only")
             try:
                 if write:  # a deferred writer fails at once when another has written, whatever the timeout
                     self._when_free("BEGIN IMMEDIATE")
@@ -170,11 +178,11 @@ class Database:
         return self._waiting.add(table, columns, values)
 
     def copy_to(self, path: Path) -> None:
-        """Write a consistent copy, readable by its owner only."""
-        create_private_file(path)
-        with self._lock, self._reporting():
+        """Write one moment of it into a draft. Writers do not wait."""
+        with self._lock, self._reporting(f"copy the store into {path.parent}"):
             copy = sqlite3.connect(path)
             try:
+                copy.execute("PRAGMA journal_mode = OFF")  # a draft that fails is thrown away
                 self._sqlite.backup(copy)
             finally:
                 copy.close()
@@ -187,35 +195,48 @@ class Database:
         return copy
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _reporting(self, doing: str | None = None) -> Iterator[None]:
         try:
             yield
         except Exception as error:
             cause = getattr(error, "orig", error)  # SQLAlchemy wraps the driver's errors
             if not isinstance(cause, sqlite3.Error):
                 raise
-            if getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
-                raise StoreError(f"{self.path} is not a graphmem store; it was left as it is") from error
-            raise StoreError(f"cannot use the store {self.path}: {cause}") from error
+            raise self._explained(cause, doing) from error
+
+    def _explained(self, error: sqlite3.Error, doing: str | None) -> StoreError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_NOTADB:
+            return StoreError(f"{self.path} is not a graphmem store; it was left as it is")
+        if code == sqlite3.SQLITE_CORRUPT:
+            return DamagedStoreError(f"the store {self.path} is damaged ({error}); run `graphmem check`")
+        doing = doing or (f"use the store {self.path}" if self.path else "use a temporary file")
+        hint = ""
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            hint = ". If the disk is full, make room and try again; all that was saved before is safe"
+        return StoreError(f"cannot {doing}: {error}{hint}")
 
 
-def _is_writable(path: Path) -> bool:
+def is_writable(path: Path) -> bool:
     return os.access(path, os.W_OK) and os.access(path.absolute().parent, os.W_OK)
 
 
 def _mode(path: Path) -> str:
     """A store that cannot be written, such as a backup, is read without making side files."""
-    if _is_writable(path):
+    if is_writable(path):
         return "mode=rw"
-    return "mode=ro" if Path(f"{path}-wal").exists() else "mode=ro&immutable=1"
+    return "mode=ro" if Path(f"{path}-wal").exists() else _FROZEN
 
 
 def create_private_file(path: Path) -> None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
         # Closing a file that is already there would drop this process's SQLite locks on it.
         with suppress(FileExistsError):
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            os.close(os.open(path.resolve(), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        with suppress(PermissionError):  # an empty file that was there first may be open to others
+            if path.is_file():
+                path.chmod(0o600)
     except OSError as error:
         raise StoreError(f"cannot create {path}: {error.strerror}") from error
 

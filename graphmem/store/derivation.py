@@ -10,8 +10,8 @@ from graphmem.core.dates import FOREVER, Instant
 from graphmem.core.timeline import derive
 from graphmem.core.vocabulary import SHARED
 from graphmem.store.bulk import NULL
-from graphmem.store.claims import live_claims_of
 from graphmem.store.database import as_list
+from graphmem.store.fresh_claims import FreshClaims
 from graphmem.store.rules import Rules
 from graphmem.store.tables import Conflict
 from graphmem.store.view import View
@@ -53,7 +53,8 @@ class Changes:
 
 
 class Deriver:
-    def __init__(self, view: View, stamp: Instant) -> None:
+    def __init__(self, view: View, stamp: Instant, fresh: FreshClaims | None = None) -> None:
+        self._fresh = fresh or FreshClaims()
         self._view = view
         self._database = view.database
         self._stamp = stamp
@@ -103,7 +104,7 @@ class Deriver:
             return {}
         root, kind, trusted = rules.entities(space).root, rules.kind(relation, space), rules.trusted
         roots = [subject for subject in subjects if root(subject) == subject]
-        claims_of = live_claims_of(self._view, space, roots, relation)
+        claims_of = self._fresh.live_claims_of(self._view, space, roots, relation)
         return {subject: derive(claims, kind, trusted) for subject, claims in claims_of.items()}
 
     def _take_stored(self, space: str, relation: str, subjects: list[int]) -> dict[int, _Facts]:

@@ -13,6 +13,7 @@ from graphmem.store import premises, search_index, tables
 from graphmem.store.bulk import NULL
 from graphmem.store.derivation import Changes, Deriver, Key, keys_touched_by
 from graphmem.store.directory import unknown_among
+from graphmem.store.fresh_claims import FreshClaims
 from graphmem.store.naming import NameKind, namings_of, namings_under
 from graphmem.store.rules import Rules
 from graphmem.store.runs import KEYS_OF_RUN
@@ -46,30 +47,21 @@ class Provenance(NamedTuple):
     prompt_version: int | None = None
 
 
+_STAMP = ("run_id", "recorded_at")
 _CLAIM_COLUMNS = (
-    *("run_id", "recorded_at", "space", "origin", "said_at", "said_label"),
+    *(*_STAMP, "space", "origin", "said_at", "said_label"),
     *("subject_id", "subject_text", "relation", "object_id", "object_text", "quote", "is_end", "still"),
     *("start_at", "start_close", "start_label", "to_at", "to_close", "to_label"),
     *Provenance._fields[3:],
 )
 _NO_PERIOD = (NULL, NULL, NULL)
-_NAME_COLUMNS = (
-    "run_id",
-    "recorded_at",
-    "entity_id",
-    "space",
-    "kind",
-    "text",
-    "key",
-    "source_id",
-    "at",
-    "private",
-)
+_NAME_COLUMNS = (*_STAMP, "entity_id", "space", "kind", "text", "key", "source_id", "at", "private")
 _INDEXED = ("passage", "claim", "name")
 _LAST_IDS = "SELECT " + ", ".join(
     f"(SELECT coalesce(max(id), 0) FROM {table})" for table in ("entity", *_INDEXED)
 )
 _MOST_NAMES_KEPT = 200_000
+_COMPACT_JSON = json.JSONEncoder(separators=(",", ":"))
 
 
 class Ledger:
@@ -84,6 +76,7 @@ class Ledger:
         self._database = view.database
         self._stamp = stamp
         self._keys: set[Key] = set()
+        self._fresh = FreshClaims()
         self._decided_claims: list[int] = []
         self._ended_passages: list[int] = []
         self._rules_before: Rules | None = None
@@ -97,6 +90,8 @@ class Ledger:
         return bool(entity > self._last_entity)
 
     def append(self, table: type[tables.LedgerRow], **values: Any) -> int:
+        if table is tables.Claim or "claim_id" in values:
+            self._fresh.give_up()
         return self._database.insert(table, run_id=self.run, recorded_at=self._stamp, **values)
 
     def finish(self) -> Changes:
@@ -105,7 +100,7 @@ class Ledger:
             self._keys |= keys_touched_by(self.view, self._rules_before)
         if self._decided_claims or self._ended_passages:
             self._keys.update(premises.keys_resting_on(self.view, self._decided_claims, self._ended_passages))
-        deriver = Deriver(self.view, self._stamp)
+        deriver = Deriver(self.view, self._stamp, self._fresh)
         deriver.derive(self._keys, first_new_entity=self._last_entity + 1)
         search_index.add_rows_after(self._database, *self._last_indexed)
         return deriver.changes
@@ -206,7 +201,10 @@ class Ledger:
             *[NULL if value is None else value for value in by[3:]],
         )
         # fmt: on
-        return self._database.insert_row("claim", _CLAIM_COLUMNS, row)
+        claim = self._database.insert_row("claim", _CLAIM_COLUMNS, row)
+        if subject > self._last_entity:
+            self._fresh.keep(claim, statement, subject, target, by)
+        return claim
 
     def rest_on(self, claim: int, claims: Iterable[int], passages: Iterable[int]) -> None:
         """Record what an inferred claim falls with."""
@@ -241,7 +239,7 @@ class Ledger:
             digest=digest,
             said_at=by.said.start,
             said_label=by.said.label,
-            for_model=for_model,
+            for_model=int(for_model),
             note_id=by.note_id,
             **columns,
         )
@@ -267,7 +265,7 @@ class Ledger:
 
     def lay_out(self, note: int, at: Instant, sections: Sequence[tuple[int, str]] | None) -> None:
         """Record which passages make up a note from an instant on; with None, that it is gone."""
-        written = None if sections is None else json.dumps(sections, separators=(",", ":"))
+        written = None if sections is None else _COMPACT_JSON.encode(sections)
         self.append(tables.Layout, note_id=note, at=at, sections=written)
 
     def move_cursor(self, source: int, key: str, value: str | None) -> None:

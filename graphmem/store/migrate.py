@@ -1,11 +1,12 @@
 """Opening a store: making sure that it is one, and bringing its tables up to date."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphmem.core.errors import MissingStoreError, StoreError
 from graphmem.store import schema
-from graphmem.store.database import Database, create_private_file
+from graphmem.store.database import Database, create_private_file, is_writable
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -22,8 +23,7 @@ def exists(path: Path) -> bool:
     return path.exists() and (path.is_dir() or path.stat().st_size > 0)
 
 
-def open_database(path: Path | None, create: bool) -> Database:
-    """The store at `path`, or with None an empty one in memory."""
+def _connect(path: Path | None, create: bool) -> Database:
     if path and path.is_dir():
         raise StoreError(f"{path} is a folder; a store is one file, such as {path / 'memory.db'}")
     if path and exists(path) and path.stat().st_size < _SMALLEST_DATABASE:  # SQLite would write over it
@@ -32,14 +32,21 @@ def open_database(path: Path | None, create: bool) -> Database:
         if not create:
             raise _missing(path)
         create_private_file(path)
-    database = Database(path)
+    return Database(path)
+
+
+def open_database(path: Path | None, create: bool) -> Database:
+    """The store at `path`, or with None an empty scratch one."""
+    database = _connect(path, create)
     try:
         with database.transaction():
-            version = _version(database)
+            version = version_of(database)
         if version is None and not create:
             raise _missing(path)
         if version is None:
             _create(database)
+        elif version != FORMAT_VERSION and path and not is_writable(path):
+            database = _upgraded_copy(database, version)
         elif version != FORMAT_VERSION:
             _upgrade(database, version)
         database.configure()
@@ -49,11 +56,35 @@ def open_database(path: Path | None, create: bool) -> Database:
     return database
 
 
+def open_untouched(path: Path) -> Database:
+    """For looking only: no setting is written, and a store of an older format is migrated in a copy."""
+    database = _connect(path, create=False)
+    try:
+        with database.transaction():
+            version = version_of(database)
+        if version is None:
+            raise _missing(path)
+        return database if version == FORMAT_VERSION else _upgraded_copy(database, version)
+    except BaseException:
+        database.close()
+        raise
+
+
+def scratch_in_format(version: str) -> Database:
+    """An empty scratch store as that format has it."""
+    database = Database(None)
+    if version == FORMAT_VERSION:
+        _create(database)
+    else:
+        run_revisions(database, version)
+    return database
+
+
 def _missing(path: Path | None) -> StoreError:
     return MissingStoreError(f"there is no store at {path}; `graphmem import` or `graphmem add` creates one")
 
 
-def _version(database: Database) -> str | None:
+def version_of(database: Database) -> str | None:
     if database.scalar("PRAGMA application_id") == APPLICATION_ID:
         return str(database.scalar("SELECT version_num FROM alembic_version"))
     if database.scalar("SELECT count(*) FROM sqlite_master"):
@@ -83,31 +114,75 @@ def _create(database: Database) -> None:
         run_revisions(database)
         return
     with database.transaction(write=True):
-        if _version(database) is None:  # or another program has just done it
+        if version_of(database) is None:  # or another program has just done it
             for statement in (*statements, _MARK_AS_OURS):
                 database.execute(statement)
 
 
-def _upgrade(database: Database, version: str) -> None:
+def is_known(version: str) -> bool:
+    if version == FORMAT_VERSION:
+        return True
     from alembic.script import ScriptDirectory
 
-    scripts = ScriptDirectory.from_config(alembic_config(database))
-    if version not in {script.revision for script in scripts.walk_revisions()}:
+    return version in {script.revision for script in ScriptDirectory(folder()).walk_revisions()}
+
+
+def _refuse_newer(database: Database, version: str) -> None:
+    if not is_known(version):
         raise StoreError(
             f"{database.path} was written by a newer graphmem (format {version}); "
             "it was left as it is. Upgrade graphmem to open it"
         )
-    if database.path:
-        database.copy_to(database.path.with_name(f"{database.path.name}.format-{version}.bak"))
-    run_revisions(database)
 
 
-def run_revisions(database: Database) -> None:
+def _upgrade(database: Database, version: str) -> None:
+    _refuse_newer(database, version)
+    with database.transaction(write=True):
+        if version_of(database) != version:  # another program has just done it
+            return
+        if database.path:
+            _keep_a_copy(database.path, version)
+        _apply(database, "head")
+
+
+def _keep_a_copy(path: Path, version: str) -> None:
+    """Through a second connection, since the one that holds the write lock cannot be copied from."""
+    from graphmem.store.drafts import draft_of
+
+    with (
+        draft_of(path.with_name(f"{path.name}.format-{version}.bak")) as draft,
+        closing(Database(path)) as old,
+    ):
+        old.copy_to(draft)
+
+
+def _upgraded_copy(database: Database, version: str) -> Database:
+    """It refuses to be written to, since nothing of it would last."""
+    with closing(database):
+        _refuse_newer(database, version)
+        copy = database.copy_in_memory()
+    bring_up_to_date(copy)
+    copy.path, copy.is_stand_in = database.path, True
+    return copy
+
+
+def bring_up_to_date(scratch: Database) -> None:
+    if version_of(scratch) != FORMAT_VERSION:
+        scratch.execute("PRAGMA foreign_keys = OFF")  # or a revision could not rebuild a table
+        run_revisions(scratch)
+
+
+def run_revisions(database: Database, up_to: str = "head") -> None:
+    with database.transaction(write=True):
+        _apply(database, up_to)
+
+
+def _apply(database: Database, up_to: str) -> None:
+    """Inside one transaction, so a failure leaves the old format."""
     from alembic import command
 
     config = alembic_config(database)
-    # One transaction, so a failure leaves the old format, and a second opener finds the work done.
-    with database.transaction(write=True):
+    if not database.connection.in_transaction():
         database.connection.begin()
-        command.upgrade(config, "head")
-        database.execute(_MARK_AS_OURS)
+    command.upgrade(config, up_to)
+    database.execute(_MARK_AS_OURS)

@@ -89,7 +89,7 @@ def _add_names(database: Database, last: int) -> None:
     )
 
 
-_indexed_name = lru_cache(maxsize=4096)(indexed)
+_indexed_name = lru_cache(maxsize=16_384)(indexed)
 
 
 @lru_cache(maxsize=1024)

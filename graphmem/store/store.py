@@ -5,12 +5,14 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import tzinfo
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphmem.core.date_text import When, read_date
 from graphmem.core.dates import FOREVER, Instant, Period, moment
 from graphmem.core.results import RunResult
+from graphmem.core.statements import Skip
 from graphmem.core.vocabulary import SHARED
 from graphmem.core.zones import system_zone_name, zone_named
 from graphmem.store import migrate
@@ -37,7 +39,7 @@ class Store:
         self.path = path
         self.space = space
         self.clock = clock
-        self._zone = zone_named(tz) if tz else None
+        self._zone = self._zone_asked_for = zone_named(tz) if tz else None
         self._database: Database | None = None
         self._opening = threading.Lock()
 
@@ -74,6 +76,16 @@ class Store:
         if self._zone is None:
             self._zone = zone_named(self._stored_zone() or system_zone_name())
         return self._zone
+
+    def forget_zone(self) -> None:
+        """After a restore, which brings a zone of its own."""
+        self._zone = self._zone_asked_for
+
+    @cached_property
+    def sync_warnings(self) -> list[Skip]:
+        from graphmem.store.whereabouts import sync_warnings
+
+        return sync_warnings(self.path)
 
     def _stored_zone(self) -> str | None:
         if not migrate.exists(self.path):
@@ -118,12 +130,19 @@ class Run:
         self._dry_run = dry_run
 
     @contextmanager
-    def write(self, create: bool = True) -> Iterator["Ledger"]:
-        """One transaction. Its facts are derived as it ends, and nothing is kept if it fails."""
+    def write(
+        self, create: bool = True, first: Callable[[Database], None] | None = None
+    ) -> Iterator["Ledger"]:
+        """One transaction. Its facts are derived as it ends, and nothing is kept if it fails.
+
+        `first` is done inside it before the run gets its id.
+        """
         from graphmem.store.ledger import Ledger  # readers do without it, and so without SQLModel
 
         zone = self.store.zone
         with self._database(create) as database, database.transaction(write=True, keep=not self._dry_run):
+            if first:
+                first(database)
             now = self.store.clock()
             run, stamp = stamp_run(database, self.result.run, self._command, self.space, now)
             ledger = Ledger(View(database, Scope(), zone, now), run, stamp)
@@ -138,6 +157,8 @@ class Run:
             conflicts = lost_in_run(mine, run, EXAMPLES_KEPT)
 
         result = self.result
+        if result.run is None:
+            result.warnings += [each for each in self.store.sync_warnings if each not in result.warnings]
         result.run = None if self._dry_run else run
         result.added += mine.scope.total(changes.added_in)
         result.retired += mine.scope.total(changes.retired_in)

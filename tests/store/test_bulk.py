@@ -1,7 +1,10 @@
+import json
 from contextlib import closing
 
 import pytest
 
+from graphmem import Memory
+from graphmem.store.bulk import NULL
 from graphmem.store.migrate import open_database
 from graphmem.store.tables import Entity
 
@@ -34,3 +37,50 @@ def test_the_id_of_a_deleted_row_is_not_given_again(database):
         database.execute("DELETE FROM entity")
     with database.transaction(write=True):
         assert database.insert(Entity) > first
+
+
+def test_what_stands_for_null_is_stored_as_null(database):
+    assert database.scalar("SELECT ? IS NULL", [NULL]) == 1
+
+
+def test_the_first_session_leaves_the_transaction_that_it_joins_open(database):
+    with database.transaction(write=True):
+        database.insert(Entity)
+        with database.session() as session:
+            session.add(Entity())
+            session.flush()
+    assert database.scalar("SELECT count(*) FROM entity") == 2
+
+
+def test_a_reader_sees_a_merge_as_soon_as_anyone_makes_it(memory, db):
+    for name in ("Olena", "Lena", "Helen"):
+        memory.add(name, "likes", f"tea for {name}")
+    assert len(memory.at(subject="Olena")) == 1
+    memory.merge("Lena", "Olena")
+    assert len(memory.at(subject="Olena")) == 2
+    with Memory(db) as other:
+        other.merge("Helen", "Olena")
+    assert len(memory.at("2999", subject="Helen")) == 3
+
+
+def test_batches_and_kept_claims_change_no_fact(tmp_path, monkeypatch):
+    claims = [
+        {"subject": f"P{n % 7}", "relation": relation, field: f"P{n % 5}", "said_at": f"20{n:02d}"} | dates
+        for n, dates in enumerate([{}, {"from": "2001"}, {"ended": "2010"}, {"to": "2030-05"}, {}] * 6)
+        for relation, field in (("lives_in", "object"), ("knows", "value"), ("knows", "object"))
+    ]
+    path = tmp_path / "claims.jsonl"
+    path.write_text("\n".join(map(json.dumps, claims * 2)))
+
+    def imported(name):
+        with Memory(tmp_path / name, tz="UTC") as memory:
+            assert memory.import_(path).claims == len(claims)
+            facts = [fact for number in range(7) for fact in memory.history(f"P{number}")]
+            return [(f.id, f.subject, f.object, f.when, [s.claim for s in f.sources]) for f in facts]
+
+    whole = imported("whole.db")
+    monkeypatch.setattr("graphmem.ingest.claims._LINES_TO_A_BATCH", 4)
+    monkeypatch.setattr("graphmem.store.derivation._KEYS_TO_A_BATCH", 3)
+    monkeypatch.setattr("graphmem.store.fresh_claims._MOST_KEPT", 10)
+    monkeypatch.setattr("graphmem.store.ledger._MOST_NAMES_KEPT", 2)
+    assert whole and imported("in parts.db") == whole

@@ -136,7 +136,8 @@ class Mirror:
 
         causes = dict.fromkeys((*revision.removed, *revision.moved), revision.at)
         causes |= {path: revision.written[path].at for path in (*created, *arrived)}
-        self._relink(causes)
+        if len(created) < len(files):  # else every link was resolved just now, with all the files in place
+            self._relink(causes)
         while vacated := self.identities.vacated:
             self.identities.vacated = set()
             self._relink(dict.fromkeys(vacated, revision.at))

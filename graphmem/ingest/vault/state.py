@@ -8,6 +8,7 @@ from graphmem.store.ledger import Ledger
 
 WHOLE = ""
 """The key of the cursor that is not a file's."""
+_COMPACT_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
 @dataclass(slots=True)
@@ -81,6 +82,7 @@ class State:
 
 
 def _as_json(tracked: Tracked) -> str:
-    values = ((name, getattr(tracked, name)) for name in Tracked.__slots__)
-    given = {name: value for name, value in values if value or type(value) is int}
-    return json.dumps(given, ensure_ascii=False, separators=(",", ":"))
+    given = {
+        name: value for name in Tracked.__slots__ if (value := getattr(tracked, name)) or type(value) is int
+    }
+    return _COMPACT_JSON.encode(given)

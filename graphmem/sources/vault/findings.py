@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from datetime import tzinfo
+from functools import lru_cache
 from operator import itemgetter
 
 from graphmem.core.names import fold, note_title, tidy
@@ -15,6 +16,10 @@ from graphmem.sources.vault.values import Problem, read_values
 _LONGEST_QUOTE = 300
 _PRIVATE = "private"
 _YES = frozenset(("true", "yes", "on", "1", "так", "да", "是"))
+_LONGEST_REPEATED = 200
+
+# Templates put the same few values in thousands of notes.
+_repeated_values = lru_cache(maxsize=4096)(read_values)
 
 
 class Findings:
@@ -53,7 +58,8 @@ class Findings:
             ]
             self.note.aliases += [name for name in names if name and not has_placeholder(name)]
         elif relation not in ("", "cssclasses", "cssclass"):
-            for value in read_values(written, relation, self._zone, inline):
+            read = _repeated_values if len(written) <= _LONGEST_REPEATED else read_values
+            for value in read(written, relation, self._zone, inline):
                 if isinstance(value, Problem):
                     self.warn(offset, value.why)
                     continue
