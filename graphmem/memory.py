@@ -38,6 +38,7 @@ from graphmem.store import conflicts, runs
 from graphmem.store.store import Run, Store
 
 if TYPE_CHECKING:
+    from graphmem.core.keeping import CheckResult, SavedFile
     from graphmem.dream.schedule import Schedule
     from graphmem.recall.lookups import Lookups
     from graphmem.recall.search.meaning import Semantics
@@ -125,7 +126,7 @@ class Memory:
         force: bool = False,
         progress: Progress = silent,
     ) -> RunResult:
-        """Read a vault, a chat history, a calendar or a claims file; with no path, every known source."""
+        """Read a vault, a chat history, a calendar, claims or a dump; with no path, every known source."""
         from graphmem.ingest.importing import Importer
 
         def work(run: Run) -> None:
@@ -489,3 +490,25 @@ class Memory:
 
         with self._store.read() as view:
             return overview.status(view, self._store.path)
+
+    # Keeping
+
+    def check(self, repair: bool = False, *, progress: Progress = silent) -> "CheckResult":
+        """Verify the file, and that facts and indexes follow from the ledger. `repair` rebuilds them."""
+        from graphmem.keep.check import check
+
+        return check(self._store, repair, progress)
+
+    def backup(self, file: str | PathLike[str], *, force: bool = False) -> "SavedFile":
+        """Copy the store while others write. Without `force`, only an earlier backup of it is replaced."""
+        from graphmem.keep.backup import back_up
+
+        return back_up(self._store, Path(file).expanduser(), force)
+
+    def export(
+        self, file: str | PathLike[str], *, format: str | None = None, force: bool = False
+    ) -> "SavedFile":
+        """Write a `dump`, which `import_` restores, or `graphml`; by default as the file's name suggests."""
+        from graphmem.keep.export import export
+
+        return export(self._store, Path(file).expanduser(), format, force)

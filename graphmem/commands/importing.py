@@ -1,11 +1,17 @@
 """`import`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from graphmem.commands.app import Call, command
-from graphmem.commands.reporting import report
+from graphmem.commands.reporting import report, sum_up
+from graphmem.core.wording import counted
+
+if TYPE_CHECKING:
+    from graphmem.commands.terminal import Terminal
+    from graphmem.core.keeping import RestoreResult
 
 
 @command("import")
@@ -13,7 +19,7 @@ from graphmem.commands.reporting import report
 @click.option(
     "--format",
     metavar="FORMAT",
-    help="vault, claims, chat, hermes, hermes-memory, waku, openclaw, claude-code, chatgpt, claude "
+    help="vault, claims, dump, chat, hermes, hermes-memory, waku, openclaw, claude-code, chatgpt, claude "
     "or calendar. Default: found by shape.",
 )
 @click.option("--no-history", is_flag=True, help="Read a vault as it stands, without its git history.")
@@ -22,15 +28,31 @@ from graphmem.commands.reporting import report
 def import_(
     call: Call, path: Path | None, format: str | None, no_history: bool, dry_run: bool, force: bool
 ) -> None:
-    """Read a vault, a chat history, a calendar or a claims file.
+    """Read a vault, a chat history, a calendar, a claims file or a dump.
 
     Only what is new is added, and PATH is never written to. With no PATH, every source that has been
     imported before is refreshed.
     """
     from graphmem.commands.terminal import progress_bar
+    from graphmem.core.keeping import RestoreResult
 
     with progress_bar() as progress:
         result = call.memory.import_(
             path, format=format, history=not no_history, dry_run=dry_run, force=force, progress=progress
         )
-    report(call, result)
+    if isinstance(result, RestoreResult):
+        sum_up("Warning", result.warnings)
+        call.answer(result, _show_restore)
+    else:
+        report(call, result)
+
+
+def _show_restore(out: "Terminal", result: "RestoreResult") -> None:
+    held = f"{counted(result.added, 'fact')} and {counted(result.passages, 'passage')}"
+    held += f" from {counted(result.runs, 'run')}"
+    if not result.runs:
+        out.line("The store holds all of this dump already.")
+    elif result.run is None:
+        out.line(f"Dry run, so nothing was changed. It would restore {held}.")
+    else:
+        out.line(f"Run {result.run}: restored {held}.")

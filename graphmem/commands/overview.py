@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from graphmem.commands.app import Call, all_option, command
-from graphmem.commands.reporting import report
+from graphmem.commands.reporting import report, sum_up
 
 if TYPE_CHECKING:
     from graphmem.commands.terminal import Terminal
@@ -100,4 +100,6 @@ def status(call: Call) -> None:
                 ((each.path, each.format, each.space) for each in found.sources),
             )
 
-    call.answer(call.memory.status(), show)
+    found = call.memory.status()
+    sum_up("Warning", found.warnings)
+    call.answer(found, show)

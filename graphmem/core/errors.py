@@ -35,5 +35,9 @@ class MissingStoreError(StoreError):
     """Nothing has been written yet, so there is no store to read."""
 
 
+class DamagedStoreError(StoreError):
+    """SQLite cannot make sense of the store's file."""
+
+
 class ModelError(GraphmemError):
     """No model is set up, or its provider refuses every request."""

@@ -220,6 +220,8 @@ class Status:
     """The last good one."""
     failed_dream: DreamInfo | None
     """The last one, if it failed."""
+    warnings: list[Skip] = field(default_factory=list)
+    """About where the store is kept."""
 
 
 @dataclass(slots=True)

@@ -17,12 +17,13 @@ from graphmem.ingest.vault.importer import import_vault, is_moved_vault
 from graphmem.settings import Settings
 from graphmem.sources.chats import formats as chat_formats
 from graphmem.sources.claims_file import is_claims_file
+from graphmem.sources.dump import is_dump
 from graphmem.store.ledger import Ledger
 from graphmem.store.scope import Scope
 from graphmem.store.sources import Source, known_sources, save_source
 from graphmem.store.store import Run
 
-FORMATS = ("vault", "claims", *chat_formats.FORMATS)
+FORMATS = ("vault", "claims", "dump", *chat_formats.FORMATS)
 
 
 class Importer:
@@ -40,9 +41,16 @@ class Importer:
         if storable(str(path)) != str(path):
             raise InputError(f"the path {storable(str(path))} is not in UTF-8; rename it")
         format_name = _checked_format(path, format_name) if format_name else _format_of(path)
-        if format_name == "vault" and self._run.store.path.resolve().is_relative_to(path):
+        if format_name == "dump":
+            from graphmem.ingest.dumps import restore
+
+            with _rare_cycle_collection():
+                restore(self._run, path, self._progress)
+            return
+        store = self._run.store
+        if format_name == "vault" and store.path.resolve().is_relative_to(path) and not store.sync_warnings:
             warning = "the store is inside the vault, where file sync can corrupt it"
-            self._run.result.warnings.append(Skip(str(self._run.store.path), warning))
+            self._run.result.warnings.append(Skip(str(store.path), warning))
         with _rare_cycle_collection(), self._run.write() as ledger:
             source = self._source_for(ledger, path, format_name)
             source.path, source.with_history = str(path), self._history
@@ -133,7 +141,7 @@ def _is_moved_file(old: Path, new: Path) -> bool:
 def _checked_format(path: Path, name: str) -> str:
     if name not in FORMATS:
         raise InputError(f'unknown format "{name}"; use one of: {", ".join(FORMATS)}')
-    if name in ("vault", "claims", "chat") and path.is_dir() != (name == "vault"):
+    if name in ("vault", "claims", "dump", "chat") and path.is_dir() != (name == "vault"):
         raise InputError(
             f"{path} is {'a folder' if path.is_dir() else 'a file'}, so it cannot be read as {name}"
         )
@@ -141,6 +149,8 @@ def _checked_format(path: Path, name: str) -> str:
 
 
 def _format_of(path: Path) -> str:
+    if is_dump(path):
+        return "dump"
     if chat_format := chat_formats.detect(path):
         return chat_format.name
     if path.is_dir():

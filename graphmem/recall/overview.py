@@ -5,7 +5,7 @@ from pathlib import Path
 from graphmem.core.checks import checked_relation
 from graphmem.core.results import RelationInfo, SourceInfo, Status
 from graphmem.core.vocabulary import EVERYDAY_RELATIONS
-from graphmem.store import conflicts, dreams, runs
+from graphmem.store import conflicts, dreams, runs, whereabouts
 from graphmem.store.extraction import count_pending
 from graphmem.store.facts import FactFilter, count_by_relation
 from graphmem.store.migrate import FORMAT_VERSION
@@ -28,6 +28,7 @@ def status(view: View, path: Path) -> Status:
         sources=[SourceInfo(source.format, source.path, source.space) for source in known_sources(view)],
         last_dream=dreams.last_good(view),
         failed_dream=dreams.last_if_failed(view),
+        warnings=whereabouts.all_warnings(path),
         **runs.totals(view),
     )
 

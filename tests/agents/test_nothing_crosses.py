@@ -74,6 +74,9 @@ def reading_commands(word):
         "import": [["--dry-run"], []],
         "dream": [["--dry-run", "--all"], ["--at", "2026-01-25"]],
         "viz": [["--out", "out.html"]],
+        "check": [[]],
+        "export": [["out.jsonl"], ["out.graphml"]],
+        "backup": [["out.db"]],
         "schedule": [[]],
         "connect": [["waku"]],
         "skill": [[]],
@@ -253,7 +256,7 @@ def test_no_answer_holds_a_word_of_the_other_space(tmp_path, ask):
     telling = holding("Zebulon", ask(world, "hermes", "Zebulon", shapes=[["--json"]]))
     commands = {asked.split()[0] for asked in telling}
     assert any(asked.startswith("show #") for asked in telling)
-    silent = {"runs", "connect", "schedule", "skill", "log"}  # they print no stored text
+    silent = {"runs", "connect", "schedule", "skill", "log", "check"}  # they print no stored text
     assert {*reading_commands("Word"), *tool_calls("Word")} - silent - commands == set()
 
 
@@ -268,6 +271,8 @@ def comparable(asked, answer):
     """Less what is store-wide. Rarity decides the order of hits, and which of them `recall` has room for."""
     if asked.startswith("recall"):
         return "Nothing known" in answer
+    if asked.startswith(("backup", "export out.jsonl")):  # ids all through; tests/keep compares their rows
+        return answer[0]
     answer = STORE_WIDE.sub(r"\1_", answer)
     return sorted(re.split(r"[\n{}\[\]]", answer)) if asked.startswith("search") else answer
 

@@ -1,0 +1,88 @@
+"""`check`, `backup` and `export`."""
+
+from datetime import UTC
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from graphmem.commands.app import Call, command
+from graphmem.commands.plain import as_json
+from graphmem.commands.reporting import sum_up
+from graphmem.core.wording import counted
+
+if TYPE_CHECKING:
+    from graphmem.commands.terminal import Terminal
+    from graphmem.core.keeping import CheckResult, Problem, SavedFile
+
+_file_argument = click.argument("file", type=click.Path(path_type=Path))
+_force_option = click.option(
+    "--force", is_flag=True, help="Replace FILE even if it is no earlier copy from this store."
+)
+
+
+@command()
+@click.option("--repair", is_flag=True, help="Rebuild what differs from the ledger.")
+def check(call: Call, repair: bool) -> None:
+    """Verify the file, and that facts and indexes follow from the ledger.
+
+    It exits with 1 if anything is wrong. Without --repair it changes nothing, and nobody waits for it.
+    """
+    from graphmem.commands.terminal import Terminal, progress_bar
+
+    with progress_bar() as progress:
+        result = call.memory.check(repair=repair, progress=progress)
+    sum_up("Warning", result.warnings)
+    if call.wants_json:
+        click.echo(as_json(result))
+    else:
+        _show_check(Terminal(UTC), result)  # a damaged store may not even tell its zone
+    if not result.ok:
+        raise click.exceptions.Exit(1)
+
+
+def _show_check(out: "Terminal", result: "CheckResult") -> None:
+    def tell(problem: "Problem", lead: str, style: str) -> None:
+        out.line(f"{lead} {problem.part}: {problem.what} ({problem.count:,})", style)
+        for example in problem.examples:
+            out.line(example, "dim", indent=2)
+
+    for problem in result.repaired:
+        tell(problem, "Repaired", "green")
+    for problem in result.problems:
+        tell(problem, "Wrong in", "red")
+    if result.run:
+        out.line(f"Run {result.run}: {counted(result.added, 'fact')} added, {result.retired:,} retired.")
+    if result.ok:
+        out.line("The store is sound: its facts and indexes follow from its ledger.")
+    elif result.run is None and all(problem.repairable for problem in result.problems):
+        out.line("The ledger is whole, so `graphmem check --repair` can mend this.")
+    else:
+        out.line("Not all of this can be rebuilt. Keep this file, and go back to a backup or a dump.")
+
+
+@command()
+@_file_argument
+@_force_option
+def backup(call: Call, file: Path, force: bool) -> None:
+    """Copy the store to FILE, which is a store too. Others may go on writing."""
+    _report(call, call.memory.backup(file, force=force))
+
+
+@command()
+@_file_argument
+@click.option(
+    "--format",
+    type=click.Choice(["dump", "graphml"]),
+    help="Default: graphml if FILE ends in .graphml, else dump.",
+)
+@_force_option
+def export(call: Call, file: Path, format: str | None, force: bool) -> None:
+    """Write the store as a dump, which `import` restores, or its graph as GraphML."""
+    _report(call, call.memory.export(file, format=format, force=force))
+
+
+def _report(call: Call, saved: "SavedFile") -> None:
+    of_space = f', with only what the space "{saved.space}" reads' if saved.space else ""
+    sum_up("Warning", saved.warnings)
+    call.answer(saved, lambda out, _: out.line(f"Wrote {saved.path} ({saved.size / 1e6:.1f} MB){of_space}."))

@@ -1,0 +1,47 @@
+"""What `check`, `backup`, `export` and the import of a dump return. `--json` prints the same fields."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from graphmem.core.results import RunResult
+from graphmem.core.statements import Skip
+
+Part = Literal["file", "schema", "references", "undone runs", "facts", "support", "conflicts", "search index"]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One way in which a store is not as it should be."""
+
+    part: Part
+    what: str
+    count: int = 1
+    examples: list[str] = field(default_factory=list)
+    """The first few of the rows or names concerned."""
+    repairable: bool = True
+
+
+@dataclass(slots=True)
+class CheckResult(RunResult):
+    """`run` is that of the repair, and None after a plain check."""
+
+    ok: bool = True
+    problems: list[Problem] = field(default_factory=list)
+    """What is wrong now."""
+    repaired: list[Problem] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class RestoreResult(RunResult):
+    runs: int = 0
+    """How many the dump brought; none if the store held them already."""
+
+
+@dataclass(frozen=True, slots=True)
+class SavedFile:
+    path: str
+    format: Literal["backup", "dump", "graphml"]
+    size: int
+    space: str | None
+    """If set, the file holds only this space and the shared one."""
+    warnings: list[Skip] = field(default_factory=list)

@@ -1,0 +1,98 @@
+"""Reading a dump. Unlike other sources it is all or nothing, so the first bad line is an error."""
+
+from collections import Counter
+from collections.abc import Generator, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from graphmem.core.dump_format import CHECKSUM, END, MARK, TABLE, VERSION, Heading, checksum
+from graphmem.core.errors import InputError
+from graphmem.core.statements import Skip
+from graphmem.sources.jsonl import Json, open_text, parse_objects, read_objects
+
+_HEAD = 8192
+_RECORDS_TO_TRY = 3
+
+
+def is_dump(path: Path) -> bool:
+    """Also one that has lost its heading, so that it is refused rather than read as claims."""
+    if not path.is_file():
+        return False
+    with open_text(path) as text:
+        found = islice(parse_objects(text.read(_HEAD).split("\n"), path.name), _RECORDS_TO_TRY)
+    records = (item[1] for item in found if not isinstance(item, Skip))
+    return any(MARK.items() <= record.items() or record.keys() >= {TABLE, CHECKSUM} for record in records)
+
+
+class Dump:
+    def __init__(self, path: Path) -> None:
+        self._name = path.name
+        self.line = 1
+        """The one last read."""
+        self.last_ids: dict[str, int] = {}
+        """The highest id that each table has ever used; known once the rows have been read."""
+        self._records = self._read(path)
+        self.heading = self._heading()
+
+    def close(self) -> None:
+        self._records.close()
+
+    def error(self, why: str) -> InputError:
+        return InputError(f"{self._name}:{self.line}: {why}; nothing was imported")
+
+    def _read(self, path: Path) -> Generator[Json, None, None]:
+        for item in read_objects(path):
+            if isinstance(item, Skip):
+                raise InputError(f"{item.where}: the dump is damaged ({item.why}); nothing was imported")
+            self.line, record = item
+            yield record
+
+    def _verified(self, record: Json) -> Json:
+        """A line with no checksum was edited on purpose."""
+        if CHECKSUM in record and record.pop(CHECKSUM) != checksum(record):
+            raise self.error(f'this line has changed since it was written (if by you, take out "{CHECKSUM}")')
+        return record
+
+    def _heading(self) -> Heading:
+        record = next(self._records, {})
+        if not MARK.items() <= record.items():
+            raise self.error('a dump begins with a line that holds "graphmem": "dump"')
+        version = record.get("version")
+        if isinstance(version, int) and version > VERSION:
+            raise self.error(f"it takes a newer graphmem to read a dump of version {version}")
+        heading = Heading._make(map(self._verified(record).get, Heading._fields))
+        kinds = Heading.__annotations__.values()
+        if version != VERSION or not all(map(isinstance, heading, kinds)):
+            raise self.error("the dump's heading is damaged")
+        return heading
+
+    def rows(self) -> Iterator[tuple[str, Json]]:
+        """Each row with its table. It fails at the end unless they were all there."""
+        counts: Counter[str] = Counter()
+        for record in map(self._verified, self._records):
+            if record.get(END) is True:
+                self._finish(record, counts)
+                return
+            table = record.pop(TABLE, None)
+            if not isinstance(table, str):
+                raise self.error(f'this line names no "{TABLE}"')
+            counts[table] += 1
+            yield table, record
+        raise self.error("the dump is cut off after this line")
+
+    def _finish(self, ending: Json, counts: Counter[str]) -> None:
+        expected, self.last_ids = self._numbers(ending.get("rows")), self._numbers(ending.get("last_ids"))
+        for table in (*expected, *counts):
+            if counts[table] != expected.get(table, 0):
+                raise self.error(
+                    f"the dump should have {expected.get(table, 0):,} rows of {table}, "
+                    f"and has {counts[table]:,}"
+                )
+        if next(self._records, None) is not None:
+            raise self.error("this line comes after the dump's end")
+
+    def _numbers(self, by_table: Any) -> dict[str, int]:
+        if isinstance(by_table, dict) and all(type(n) is int and 0 <= n < 2**62 for n in by_table.values()):
+            return by_table
+        raise self.error("the dump's last line is damaged")

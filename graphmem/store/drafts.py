@@ -1,0 +1,47 @@
+"""Writing a file all or nothing, for its owner's eyes only."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+_DRAFT = re.compile(r"\.graphmem-(\d{1,9})-\w+\.partial(-wal|-shm|-journal)?")
+
+
+@contextmanager
+def draft_of(target: Path) -> Iterator[Path]:
+    """An empty file beside the target, which takes its place if all goes well."""
+    _drop_abandoned(target.parent)
+    handle, name = tempfile.mkstemp(".partial", f".graphmem-{os.getpid()}-", target.parent)
+    os.close(handle)
+    draft = Path(name)
+    try:
+        yield draft
+        _flush(draft, os.O_RDWR)
+        draft.replace(target)
+        with suppress(OSError):  # not every system can flush a folder
+            _flush(target.parent, os.O_RDONLY)
+    finally:
+        for suffix in ("", "-wal", "-shm", "-journal"):
+            Path(f"{draft}{suffix}").unlink(missing_ok=True)
+
+
+def _flush(path: Path, mode: int) -> None:
+    handle = os.open(path, mode)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
+
+
+def _drop_abandoned(folder: Path) -> None:
+    """Those of processes that were killed."""
+    for file in folder.glob(".graphmem-*") if os.name == "posix" else ():
+        if found := _DRAFT.fullmatch(file.name):
+            with suppress(OSError):
+                try:
+                    os.kill(int(found[1]), 0)  # this only asks whether it is there
+                except ProcessLookupError:
+                    file.unlink()
