@@ -41,6 +41,7 @@ let scene = null;
 let degrees = new Map();
 let hovered = null;
 let isFitted = true;
+let nextFrame = 0;
 
 /** The layout is wide, so an upright window has it on its side. */
 const turned = ({ x, y }) => (isUpright ? { x: y, y: x } : { x, y });
@@ -99,7 +100,7 @@ function drawSpotlight(pen, { lead, facts }) {
 function drawOverlay(pen) {
   const lit = spotlight();
   const labelled = lit
-    ? { ...lit, degrees: drawSpotlight(pen, lit), everything: true }
+    ? { ...lit, degrees: drawSpotlight(pen, lit), everything: true, veiled: degrees }
     : { facts: scene.drawn, degrees, everything: degrees.size < 25 };
   const ratio = pen.canvas.width / screen.width;
   pen.save();
@@ -117,7 +118,7 @@ export function fit() {
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   const scale = Math.min(
     (screen.width - 2 * MARGIN) / (right - left + 1),
-    (screen.height - MARGIN) / (bottom - top + 1),
+    (screen.height - 1.2 * MARGIN) / (bottom - top + 1),
     CLOSEST_FIT,
   );
   network.moveTo({
@@ -149,6 +150,7 @@ function bringIntoView(node) {
 function start() {
   network = new vis.Network(frame, { nodes: shownNodes.set, edges: shownEdges.set }, opening.options);
   frame.firstChild.removeAttribute("tabindex");
+  network.body.emitter.emit("_blockRedraw");
   network.on("afterDrawing", drawOverlay);
   network.on("zoom", () => {
     isFitted = false;
@@ -169,12 +171,19 @@ export function drawGraph(next) {
     ...turned(scene.places.get(node)),
   }));
   const edges = scene.drawn.map((fact) => edgeLook(fact, scene));
+  // vis-network would draw again after each of these four changes, with the scene half applied.
+  network?.body.emitter.emit("_blockRedraw");
   shownEdges.keepOnly(edges);
   shownNodes.keepOnly(nodes);
   shownNodes.put(nodes);
   shownEdges.put(edges);
   if (!network) start();
+
   if (scene.places !== last?.places) fit();
   if (scene.node !== last?.node && degrees.has(scene.node)) bringIntoView(scene.node);
-  network.body.emitter.emit("_requestRedraw");
+  cancelAnimationFrame(nextFrame);
+  nextFrame = requestAnimationFrame(() => {
+    network.body.emitter.emit("_allowRedraw");
+    network.body.emitter.emit("_redraw");
+  });
 }

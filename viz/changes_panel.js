@@ -1,6 +1,7 @@
 // With nothing selected: what changed last, or what changed between the two dates being compared.
 
 import { changesIn, countUntil } from "./changes.js";
+import { whenOf } from "./data.js";
 import { isBy, written } from "./dates.js";
 import { element, number, paged } from "./dom.js";
 import { isSaid } from "./looks.js";
@@ -34,18 +35,35 @@ function changeItem({ fact, began }, scene) {
   return element("li", {}, factButton(fact, mark, wordsOf(fact, scene)));
 }
 
-function recent(scene) {
-  const changes = worthTelling(changesIn(scene));
-  const end = countUntil(changes, (time) => !isBy(time, scene.period));
+/** No more exact than the fact's own words: "2023" never becomes the first of January. */
+function dateOf({ fact, time, began }, { run }) {
+  const dates = whenOf(fact, run).match(/\d{4}(-\d\d){0,2}/g);
+  return written(time).slice(0, dates.at(began ? 0 : -1).length);
+}
+
+const latestOf = remembering((changes, end, run) => {
+  const scene = { run };
   const lists = new Map();
   for (const each of changes.slice(Math.max(0, end - MOST_RECENT), end).reverse()) {
-    const day = written(each.time);
+    const day = dateOf(each, scene);
     if (!lists.has(day)) lists.set(day, element("ul.changes"));
     lists.get(day).append(changeItem(each, scene));
   }
-  return lists.size
-    ? [element("h2", {}, "Latest changes"), [...lists].map((entry) => section(...entry))]
-    : null;
+  return element(
+    "div",
+    {},
+    lists.size > 0 && element("h2", {}, "Latest changes"),
+    [...lists].map((entry) => section(...entry)),
+  );
+});
+
+function recent(scene) {
+  const changes = worthTelling(changesIn(scene));
+  return latestOf(
+    changes,
+    countUntil(changes, (time) => !isBy(time, scene.period)),
+    scene.run,
+  );
 }
 
 function compared(scene) {

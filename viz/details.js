@@ -8,6 +8,11 @@ import { nodePanel } from "./node_panel.js";
 
 let shown;
 
+/** The same content stays where it is, so that the browser need not lay it out again. */
+function showChanges(panel, parts) {
+  if (parts[0] !== panel.firstChild) fill(panel, parts);
+}
+
 export function drawDetails(scene) {
   const panel = byId("details");
   const selected = scene.fact ?? scene.node;
@@ -18,7 +23,7 @@ export function drawDetails(scene) {
     "×",
   );
   if (selected) fill(panel, close, scene.fact ? factPanel(scene.fact, scene) : nodePanel(scene.node, scene));
-  else fill(panel, changesPanel(scene));
+  else showChanges(panel, changesPanel(scene));
   panel.classList.toggle("selected", Boolean(selected));
   if (selected !== shown) panel.scrollTop = 0;
   if (hadFocus) panel.focus({ preventScroll: true });

@@ -27,7 +27,7 @@ export const button = (classes, onclick, ...children) =>
 /** Users' text, kept from turning the direction of the text around it. */
 export const isolated = (text) => element("bdi", {}, text);
 
-export const number = (count) => count.toLocaleString("en");
+export const number = new Intl.NumberFormat("en").format;
 
 export const counted = (count, noun, plural = `${noun}s`) =>
   `${number(count)} ${count === 1 ? noun : plural}`;

@@ -36,7 +36,8 @@ function pullTogether(groups, x, y, vx, vy, strength) {
 function pushApart(room, x, y, vx, vy, heat) {
   for (let i = 0; i < room.length; i++) {
     for (let j = 0; j < i; j++) {
-      const [dx, dy] = [x[i] - x[j], y[i] - y[j]];
+      const dx = x[i] - x[j];
+      const dy = y[i] - y[j];
       const square = dx * dx + dy * dy + 1;
       const least = room[i] + room[j];
       let push = (REPULSION * heat) / square;
@@ -63,7 +64,8 @@ export function settle({ room, groups, springs, cohesion }, seed, ticks) {
   }
   for (let tick = 0, heat = 1; tick < ticks; tick++, heat *= 1 - 4.5 / ticks) {
     for (const { a, b, length, strength } of springs) {
-      const [dx, dy] = [x[b] - x[a], y[b] - y[a]];
+      const dx = x[b] - x[a];
+      const dy = y[b] - y[a];
       const stretch = 1 - length / Math.sqrt(dx * dx + dy * dy + 1);
       const pull = (stretch * heat * strength) / Math.min(degree[a], degree[b]);
       const share = degree[b] / (degree[a] + degree[b]);

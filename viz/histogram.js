@@ -5,6 +5,7 @@ import { palette, translucent } from "./colours.js";
 import { asDate, DAY, midnight, monthName } from "./dates.js";
 import { byId } from "./dom.js";
 import { remembering } from "./memo.js";
+import { currentScene } from "./scene.js";
 
 const INSET = 8;
 const PITCH = 7;
@@ -40,13 +41,22 @@ function ticksOf([first, last], most) {
   }
 }
 
-export function drawHistogram(scene) {
-  const canvas = byId("histogram");
-  const [width, height, colours] = [canvas.clientWidth, canvas.clientHeight, palette()];
-  if (width < 10 * INSET) return;
+const canvas = byId("histogram");
+const pen = canvas.getContext("2d");
+let [width, height] = [0, 0];
+
+// Asking for the size at each step would make the browser lay the page out twice.
+new ResizeObserver(([{ contentRect }]) => {
+  ({ width, height } = contentRect);
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-  const pen = canvas.getContext("2d");
   pen.scale(devicePixelRatio, devicePixelRatio);
+  drawHistogram(currentScene());
+}).observe(canvas);
+
+export function drawHistogram(scene) {
+  if (width < 10 * INSET) return;
+  const colours = palette();
+  pen.clearRect(0, 0, width, height);
   const range = sliderRange(scene);
   const span = width - 2 * INSET;
   const xOf = (day) => INSET + ((day - range[0]) / (range[1] - range[0])) * span;
@@ -56,13 +66,15 @@ export function drawHistogram(scene) {
   pen.fillStyle = translucent(colours.accent, 0.14);
   pen.fillRect(left, 0, right - left, BASE + BELOW + 2);
   const bins = binsOf(changesIn(scene), range, Math.min(Math.floor(span / PITCH), range[1] - range[0] + 1));
-  const tallest = Math.sqrt(Math.max(1, ...bins.flatMap(({ began, ended }) => [began, ended])));
+  const [first, second] = bins.flatMap(({ began, ended }) => [began, ended]).sort((a, b) => b - a);
+  // One bulk import must not flatten all the rest.
+  const tallest = Math.sqrt(Math.min(first, 2 * second) || first || 1);
   const barWidth = Math.min(14, span / bins.length - 2);
   bins.forEach((bin, place) => {
     const x = INSET + (place / (bins.length - 1)) * span;
     const isReached = x <= right + barWidth / 2 && (!scene.window || x >= left - barWidth / 2);
     for (const kind of ["began", "ended"].filter((each) => bin[each])) {
-      const size = Math.max(2, (Math.sqrt(bin[kind]) / tallest) * (BASE - 4));
+      const size = Math.max(2, Math.min(1, Math.sqrt(bin[kind]) / tallest) * (BASE - 4));
       pen.fillStyle = translucent(colours[kind], isReached ? 0.95 : 0.3);
       if (kind === "began") pen.fillRect(x - barWidth / 2, BASE - 1 - size, barWidth, size);
       else pen.fillRect(x - barWidth / 2, BASE + 2, barWidth, Math.min(size, BELOW));
@@ -72,7 +84,7 @@ export function drawHistogram(scene) {
   pen.fillStyle = translucent(colours.faint, 0.6);
   pen.fillRect(INSET, BASE, span, 1);
   Object.assign(pen, { font: `11px ${colours.font}`, textAlign: "center", fillStyle: colours.soft });
-  for (const [day, name] of ticksOf(range, Math.floor(span / 64))) {
+  for (const [day, name] of ticksOf(range, Math.floor(span / 80))) {
     pen.fillText(name, Math.min(Math.max(xOf(day), 18), width - 18), height - 3);
   }
 }

@@ -3,8 +3,9 @@
 import { isEntity, otherEnd } from "./data.js";
 import { settle } from "./forces.js";
 import { addTo } from "./memo.js";
+import { spreadOut } from "./spreading.js";
 
-const SMALL = 70;
+const SMALL = 60;
 const TRIES_WHEN_SMALL = 24;
 const DIRECTIONS = Array.from({ length: 20 }, (_, turn) => [
   Math.cos((turn * Math.PI) / 10),
@@ -21,14 +22,21 @@ function systemOf(bodies, facts, moons) {
     const [a, b, key] = [index.get(subject), index.get(object), pairKey(subject, object)];
     if (a === undefined || b === undefined || a === b || springs.get(key)?.layer === "stated") continue;
     const isAcross = !isSmall && subject.community !== object.community;
-    const strength = ({ stated: 1, link: isSmall ? 0.5 : 1 }[layer] ?? 0.3) * (isAcross ? 0.08 : 1);
-    springs.set(key, { a, b, layer, strength, length: isSmall ? 135 : 55 });
+    const strength =
+      ({ stated: 1, link: isSmall ? 0.5 : 1 }[layer] ?? 0.3) *
+      (isAcross ? (layer === "stated" ? 0.4 : 0.1) : 1);
+    springs.set(key, { a, b, layer, strength, length: isSmall ? 135 : 70 });
   }
   return {
-    room: bodies.map((node) => (isSmall ? 52 : 20 + 9 * Math.sqrt(moons.get(node)?.length ?? 0))),
+    room: Float64Array.from(
+      bodies,
+      (node) =>
+        (isSmall ? 48 : Math.min(32, 300 / Math.sqrt(bodies.length))) +
+        4 * Math.sqrt(moons.get(node)?.length ?? 0),
+    ),
     groups: bodies.map((node) => node.community),
     springs: [...springs.values()],
-    cohesion: isSmall ? 0 : 0.16,
+    cohesion: isSmall ? 0 : 0.12,
   };
 }
 
@@ -58,8 +66,9 @@ function untidiness({ springs }, [x, y]) {
 
 function tidiest(system) {
   const size = system.room.length;
-  if (size > SMALL || system.springs.length > 4 * SMALL) return settle(system, 1, size > 600 ? 90 : 200);
-  const tries = Array.from({ length: TRIES_WHEN_SMALL }, (_, seed) => settle(system, seed + 1, 200));
+  const attempt = (seed) => spreadOut(settle(system, seed, size > 600 ? 90 : 200), system.room);
+  if (size > SMALL || system.springs.length > 4 * SMALL) return attempt(1);
+  const tries = Array.from({ length: TRIES_WHEN_SMALL }, (_, seed) => attempt(seed + 1));
   const scores = tries.map((each) => untidiness(system, each));
   return tries[scores.indexOf(Math.min(...scores))];
 }
@@ -79,9 +88,9 @@ function gapNear(centre, least, places, lines) {
       for (const other of near) {
         if (other !== centre) clearance = Math.min(clearance, Math.hypot(0.7 * (x - other.x), y - other.y));
       }
-      const offLines = crossing.reduce((nearest, line) => Math.min(nearest, distanceTo(x, y, line)), 30);
+      const offLines = crossing.reduce((nearest, line) => Math.min(nearest, distanceTo(x, y, line)), 45);
       // A name goes under its node, so that side is left free.
-      const score = clearance + 0.8 * offLines - 9 * ring - (least < 50 && dy > 0.2 ? 25 : 0);
+      const score = clearance + 1.6 * offLines - 9 * ring - (least < 50 && dy > 0.2 ? 25 : 0);
       if (score > best.score || (best.clearance < 16 && clearance > best.clearance)) {
         best = { x, y, score, clearance };
       }
@@ -97,11 +106,13 @@ export function layOut(cast, among) {
   for (const fact of facts) {
     for (const node of [fact.subject, fact.object]) neighbours.get(node).add(otherEnd(fact, node));
   }
-  const [bodies, moons] = [[], new Map()];
+  const [bodies, moons, commons] = [[], new Map(), []];
   for (const node of [...cast].sort((a, b) => a.id - b.id)) {
     const [host, ...others] = neighbours.get(node);
-    if (!isEntity(node) && host && !others.length && isEntity(host)) addTo(moons, host, node);
-    else bodies.push(node);
+    if (isEntity(node) || !host || ![host, ...others].every(isEntity)) bodies.push(node);
+    else if (!others.length) addTo(moons, host, node);
+    // A tag must not pull its notes together, unless it is nearly all that there is to see.
+    else (others.length > cast.size / 3 ? bodies : commons).push(node);
   }
   const system = systemOf(bodies, facts, moons);
   const [x, y] = tidiest(system);
@@ -115,14 +126,19 @@ export function layOut(cast, among) {
         const centre = places.get(host);
         const reach = isSaid
           ? bodies.length <= SMALL
-            ? 100
-            : 52
-          : 24 + Math.sqrt(neighbours.get(host).size) * 3;
+            ? 105
+            : 50
+          : (bodies.length <= SMALL ? 18 : 10) + Math.sqrt(neighbours.get(host).size) * 3;
         const place = gapNear(centre, reach, places, lines);
         places.set(moon, place);
         if (isSaid) lines.push([centre.x, centre.y, place.x, place.y]);
       }
     }
+  }
+  for (const node of commons) {
+    const hosts = [...neighbours.get(node)].map((host) => places.get(host));
+    const middle = (axis) => hosts.reduce((sum, host) => sum + host[axis], 0) / hosts.length;
+    places.set(node, gapNear({ x: middle("x"), y: middle("y") }, 50, places, lines));
   }
   return places;
 }

@@ -6,7 +6,7 @@ import { pairKey } from "./layout.js";
 import { addTo, remembering, tally } from "./memo.js";
 
 const SHAPES = { tag: "diamond", attachment: "square" };
-const CROWDED = 250;
+const CROWDED = 200;
 
 export const isSaid = (fact) => fact.layer === "stated" || fact.layer === "value";
 
@@ -35,7 +35,8 @@ function inkOf(fact, standing, scene) {
   const colours = palette();
   const thinned = scene.places.size > CROWDED ? 0.7 : 1;
   const isAcross = thinned < 1 && fact.subject.community !== fact.object.community;
-  const faintness = { stated: 0.95, value: 0.7, link: isAcross ? 0.16 : 0.5 }[fact.layer] ?? 0.22;
+  const faintness =
+    { stated: 0.95, value: 0.7, link: isAcross ? 0.16 : thinned < 1 ? 0.75 : 0.45 }[fact.layer] ?? 0.22;
   if (standing === "retired") return [colours.faint, isSaid(fact) ? 0.75 : 0.3];
   if (standing !== "true") return [colours[standing], isSaid(fact) ? 1 : faintness * thinned];
   if (scene.window) return [colours.link, faintness * 0.6];
@@ -44,6 +45,17 @@ function inkOf(fact, standing, scene) {
     faintness * (isSaid(fact) ? 1 : thinned),
   ];
 }
+
+const statedPairs = remembering(
+  (drawn) =>
+    new Set(
+      drawn.filter(({ layer }) => layer === "stated").map(({ subject, object }) => pairKey(subject, object)),
+    ),
+);
+
+/** A field such as `lives_in:: [[Lisbon]]` is a link too, which must not blur the statement over it. */
+const isUnderStatement = (fact, scene) =>
+  fact.layer === "link" && statedPairs(scene.drawn).has(pairKey(fact.subject, fact.object));
 
 export function edgeLook(fact, scene) {
   const [standing, weak] = [scene.standing(fact), isWeak(fact, scene.run)];
@@ -54,27 +66,38 @@ export function edgeLook(fact, scene) {
     id: fact.id,
     from: fact.subject.id,
     to: fact.object.id,
-    color: translucent(colour, weak ? opacity * 0.6 : opacity),
-    width: fact.layer === "stated" && !weak && standing !== "retired" ? 2.2 : isSaid(fact) ? 1.3 : 0.9,
-    dashes: weak ? [1, 5] : isGone && [6, 6],
-    arrows: { to: { enabled: fact.layer === "stated", scaleFactor: 0.5 } },
+    color: translucent(colour, opacity * (isUnderStatement(fact, scene) ? 0.2 : weak ? 0.7 : 1)),
+    width:
+      fact.layer === "stated" && !weak && standing !== "retired"
+        ? scene.places.size > CROWDED
+          ? 1.7
+          : 2.2
+        : isSaid(fact)
+          ? 1.3
+          : 0.9,
+    dashes: weak ? [2, 5] : isGone && [6, 6],
+    arrows: {
+      to: { enabled: fact.layer === "stated", scaleFactor: scene.places.size > CROWDED ? 0.35 : 0.5 },
+    },
     smooth: { enabled: bend !== 0, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) },
   };
 }
 
-/** For each node in the picture, how many entities it is joined to. It is null where only ghosts lead. */
+/** For each node in the picture, how many entities it is joined to, drawn or not. Null for a ghost. */
 export function degreesIn(scene) {
   const degrees = new Map();
-  const counted = new Set();
+  const isLive = (fact) => scene.standing(fact) !== "retired";
   for (const fact of scene.drawn) {
-    const key = pairKey(fact.subject, fact.object);
-    const isLive = scene.standing(fact) !== "retired";
-    const isTie = isLive && isEntity(fact.object) && !counted.has(key);
-    if (isTie) counted.add(key);
-    for (const node of [fact.subject, fact.object]) {
-      if (isLive) tally(degrees, node, Number(isTie));
-      else if (!degrees.has(node)) degrees.set(node, null);
-    }
+    for (const node of [fact.subject, fact.object])
+      degrees.set(node, isLive(fact) ? 0 : (degrees.get(node) ?? null));
+  }
+  const counted = new Set();
+  for (const fact of scene.listed) {
+    if (fact.layer !== "stated" && fact.layer !== "link") continue;
+    const shown = [fact.subject, fact.object].filter((node) => degrees.has(node));
+    if (!shown.length || !isLive(fact) || counted.has(pairKey(fact.subject, fact.object))) continue;
+    counted.add(pairKey(fact.subject, fact.object));
+    for (const node of shown) tally(degrees, node);
   }
   for (const node of [...scene.centres, scene.node]) {
     if (scene.places.has(node) && !degrees.has(node)) degrees.set(node, null);
@@ -82,8 +105,9 @@ export function degreesIn(scene) {
   return degrees;
 }
 
-export function radiusOf(node, degree) {
-  if (isEntity(node)) return Math.min(30, 5 + Math.round(3.6 * Math.sqrt(degree ?? 1)));
+export function radiusOf(node, degree, { places }) {
+  const [growth, most] = places.size > CROWDED ? [1.25, 17] : [4.2, 26];
+  if (isEntity(node)) return Math.min(most, 4 + Math.round(growth * Math.sqrt(degree || 1)));
   if (node.kind === "value") return node.facts[0].layer === "value" ? 4 : 2;
   return node.kind === "tag" ? 4 : 3;
 }
@@ -97,7 +121,7 @@ export function nodeLook(node, degree, scene) {
     id: node.id,
     label: "",
     shape: SHAPES[node.kind] ?? "dot",
-    size: radiusOf(node, degree),
+    size: radiusOf(node, degree, scene),
     borderWidth: isSlight ? 0 : 1.5,
     color: {
       background: isHollow ? colours.paper : isSlight ? translucent(colour, 0.55) : colour,

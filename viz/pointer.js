@@ -22,7 +22,7 @@ function targetAt({ x, y }) {
   const { scene, degrees } = picture();
   const node = nearest(degrees.keys(), (each) => {
     const place = screen.placeOf(each);
-    return Math.hypot(place.x - x, place.y - y) - radiusOf(each, degrees.get(each)) * screen.scale + 3;
+    return Math.hypot(place.x - x, place.y - y) - radiusOf(each, degrees.get(each), scene) * screen.scale + 3;
   });
   if (node) return { node };
   const fact = nearest(scene.drawn, (each) => {

@@ -12,11 +12,16 @@ import { goTo } from "./timeline.js";
 
 function entitiesIn(among) {
   const seen = new Uint8Array(nodes.length);
-  for (const { subject, object } of among) {
-    seen[subject.id] = isEntity(subject);
-    seen[object.id] = isEntity(object);
+  let count = 0;
+  const see = (node) => {
+    if (!seen[node.id] && isEntity(node)) count++;
+    seen[node.id] = 1;
+  };
+  for (const fact of among) {
+    see(fact.subject);
+    if (fact.value === null) see(fact.object);
   }
-  return seen.reduce((sum, each) => sum + each, 0);
+  return count;
 }
 
 export function countsOf({ listed, drawn }) {
@@ -129,19 +134,26 @@ function drawEmptiness(scene) {
   );
 }
 
+const isPartial = remembering((places, changes) =>
+  changes.some(({ fact }) => !places.has(fact.subject) || !places.has(fact.object)),
+);
+
 export function drawStatus(scene) {
   const { entities, hiddenEntities, hiddenFacts } = countsOf(scene);
   castSize = scene.places.size;
   byId("status").textContent = summary(scene);
   drawChips(scene.centres, scene.run, JSON.stringify([state.hops, ...FACETS.map((facet) => state[facet])]));
-  hiddenText.textContent =
-    `Showing ${counted(entities, "entity", "entities")}; ${number(hiddenEntities)} more and ` +
-    `${counted(hiddenFacts, "fact")} are hidden. Search reaches them all.`;
-  hiddenNote.hidden = !hiddenFacts || state.view !== "graph";
-  // Its row stays while any date needs it, so that the picture does not jump as time moves.
-  const isPartial = castSize > 200 && state.view === "graph";
-  byId("narrowing").hidden = !chips.children.length && hiddenNote.hidden && !isPartial;
-  more.hidden = castSize >= MOST_NODES;
-  recast.hidden = state.at === (state.around ?? store.opening.at);
+  const shown = counted(entities, "entity", "entities");
+  const hidden = [hiddenEntities && `${number(hiddenEntities)} more`, counted(hiddenFacts, "fact")].filter(
+    Boolean,
+  );
+  hiddenText.textContent = hiddenFacts
+    ? `Showing ${shown}. Hidden: ${hidden.join(", and ")}. Search and the table reach them all.`
+    : `Showing ${shown}. Nothing of this date is hidden.`;
+  // The note stays while any date needs it, so that the picture does not jump as time moves.
+  hiddenNote.hidden = state.view !== "graph" || !(hiddenFacts || isPartial(scene.places, changesIn(scene)));
+  byId("narrowing").hidden = !chips.children.length && hiddenNote.hidden;
+  more.hidden = !hiddenFacts || castSize >= MOST_NODES;
+  recast.hidden = !hiddenFacts || state.at === (state.around ?? store.opening.at);
   drawEmptiness(scene);
 }

@@ -89,7 +89,6 @@ export function wireTimeline() {
   byId("belief").hidden = lastRun === 0;
   byId("date").title = `In the time zone ${store.zone}`;
   byId("now").title = `When the page was made: ${written(store.now)} ${clockTime(store.now)}`;
-  new ResizeObserver(() => drawHistogram(currentScene())).observe(byId("histogram"));
 }
 
 function showDate(input, period) {
