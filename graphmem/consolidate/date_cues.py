@@ -43,7 +43,7 @@ _SEASON = re.compile(
     r"|квартал|[春夏秋冬]|季度|年[初底]|(?:start|beginning|end) of (?:the|this|last|next) year"
 )
 _HOLIDAY = re.compile(
-    r"christmas|new year|easter|halloween|thanksgiving|valentine|різдв|рождеств|нов\w+ (?:р[іо]к|год)"
+    r"christmas|new year|easter|halloween|thanksgiving|valentine|різдв|рождеств|нов\w{1,9} (?:р[іо]к|год)"
     r"|великд|великод|пасх|春节|国庆|元旦|中秋|圣诞|五一"
 )
 _NUMERIC_DATE = re.compile(r"(?<!\d)(?:\d{4}[-/.])?(\d\d?)[-/.](\d\d?)(?!\d)|(?<!\d)(\d\d?)[-/.]\d{4}")

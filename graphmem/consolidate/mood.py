@@ -13,7 +13,9 @@ def _any_of(words: str, chinese: str = "") -> re.Pattern[str]:
     return re.compile(rf"\b(?:{words})\b" + (f"|{chinese}" if chinese else ""), re.IGNORECASE)
 
 
-_SENTENCE_END = re.compile(r"[!?。！？\n]+|(?<!\b[A-ZА-Я])(?<!\b[DM][rs])(?<!\bMrs)(?<!\bSt)[.…]++(?=\s|$)")
+_SENTENCE_END = re.compile(
+    r"[!?。！？\n]+|(?<!\b[A-ZА-Я])(?<!\b[DM][rs])(?<!\bMrs)(?<!\bSt)(?<![.…]{2})[.…]++(?=\s|$)"
+)
 _CLAUSE_END = re.compile(r"[,;:](?=\s)|[，；：—]|\s[-–]\s|\s(?=(?:but|so|because|але|но)\s)")
 # A statement that runs into a question with no comma: "I live in Porto what should I see?"
 _RUN_ON = re.compile(
@@ -29,7 +31,7 @@ _OPENS_QUESTION = re.compile(
     re.IGNORECASE,
 )
 _TAG = re.compile(
-    r"\W*(?:right|correct|no|yes|\w+n['’]t \w+|так|да|правда|верно|вірно|правильно|对吧|对吗|是吗|是吧)?\W*",
+    r"\W*+(?:right|correct|no|yes|\w+n['’]t \w+|так|да|правда|верно|вірно|правильно|对吧|对吗|是吗|是吧)?\W*",
     re.IGNORECASE,
 )
 _ASKS_WITHOUT_MARK = re.compile(

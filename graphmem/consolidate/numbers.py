@@ -1,9 +1,10 @@
 """The numbers in a text, whether in digits or in English, Ukrainian, Russian or Chinese words."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+
+from graphmem.core.unicode_forms import normal
 
 # Cardinals, ordinals and their case forms. The first pattern that matches a whole word decides.
 _CASE = "(?:ь|и|і|ю|ью|ьох|ьма|еро|ый|ий|ой|ая|а|е|ое|ую|у|ого|ому|ом|ої|ій)?"
@@ -87,7 +88,7 @@ def number_word(word: str) -> float | None:
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace("ʼ", "'")
+    return normal("NFKC", text).lower().replace("’", "'").replace("ʼ", "'")
 
 
 def _read_digits(digits: str) -> float:

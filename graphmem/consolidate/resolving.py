@@ -13,7 +13,7 @@ from graphmem.store.naming import Naming, namings_under
 
 _MOST_PROPOSALS = 3
 """A name that is like more entities than this points to none of them."""
-_WIKILINK = re.compile(r"\[\[([^\[\]|#]+)[^\[\]]*\]\]")
+_WIKILINK = re.compile(r"\[\[([^\[\]|#]++)[^\[\]]*\]\]")
 
 
 def unlinked(name: str) -> str:

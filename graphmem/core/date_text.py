@@ -18,6 +18,8 @@ When = str | int | date | datetime
 
 _LANGUAGES = ["en", "uk", "ru", "zh"]
 _LONGEST_DATE = 64
+_LONGEST_WRITTEN = 4 * _LONGEST_DATE
+"""Before its spacing is tidied."""
 _CLOCK = r"(?:(?:T|,? ?)(?P<clock>(?<!\d)\d{1,2}(?::\d\d.*|(?<=T\d\d)(?:Z|[+-].*)?)))?"
 _YEAR_FIRST = re.compile(
     rf"(?P<year>\d{{4}})(?:(?P<mark>[-/.])(?P<month>\d\d?)(?:(?P=mark)(?P<day>\d\d?){_CLOCK})?)?", re.I
@@ -52,22 +54,27 @@ def read_date(when: When, zone: tzinfo, now: Instant | None = None) -> Period:
     if isinstance(when, date):
         return dates.day_of(when, zone)
     text = f"{when:04d}" if isinstance(when, int) else when
+    if len(text) > _LONGEST_WRITTEN:
+        raise _unreadable(text)
     if now is not None:
         text = _as_if_written_out(text, now)
     period = _read_absolute(text, zone)
     if period is None and now is not None:
         period = _read_relative(_tidy(text), zone, now)
     if period is None:
-        raise DateError(
-            f'cannot read the date "{text[:_LONGEST_DATE]}"; write it like 2024, 2024-03 or 2024-03-15'
-        )
+        raise _unreadable(text)
     return period
+
+
+def _unreadable(text: str) -> DateError:
+    shown = text[:_LONGEST_DATE]
+    return DateError(f'cannot read the date "{shown}"; write it like 2024, 2024-03 or 2024-03-15')
 
 
 def maybe_date(text: str, zone: tzinfo) -> Period | None:
     """The period of a text that is wholly one clear date with a year, else None."""
     try:
-        return _read_absolute(text, zone)
+        return _read_absolute(text, zone) if len(text) <= _LONGEST_WRITTEN else None
     except DateError:
         return None
 

@@ -1,7 +1,6 @@
 """Whether two names are one name, across inflection and script."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -12,6 +11,7 @@ from rapidfuzz.fuzz import ratio
 from graphmem.core.inflection import dictionary_forms, is_cyrillic
 from graphmem.core.names import fold
 from graphmem.core.transliteration import romanizations, sounds
+from graphmem.core.unicode_forms import normal
 
 Level = Literal["same", "doubtful"]
 """`same` may be resolved without asking, if only one entity matches so; `doubtful` is for review."""
@@ -166,4 +166,4 @@ def _numbers(keys: Sequence[str]) -> list[str]:
 
 
 def _symbols(name: str) -> str:
-    return _SEPARATORS.sub("", fold(unicodedata.normalize("NFKC", name)))
+    return _SEPARATORS.sub("", fold(normal("NFKC", name)))

@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from hashlib import blake2b
 
+from graphmem.core.unicode_forms import normal
+
 _APOSTROPHES = str.maketrans("’ʼ", "''")
 _WORD_BREAK = re.compile(r"(?<=[a-zа-яіїєґё])(?=[A-ZА-ЯІЇЄҐЁ])")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -12,7 +14,7 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 def tidy(text: str) -> str:
     """A name as it is kept: composed, on one line, with single spaces."""
-    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
+    return " ".join((text if text.isascii() else normal("NFC", text)).split())
 
 
 @lru_cache(maxsize=16_384)

@@ -13,10 +13,11 @@ from itertools import pairwise
 import Stemmer
 
 from graphmem.core.common_words import CHINESE_STOP_WORDS, STOP_WORDS
+from graphmem.core.unicode_forms import normal
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _CJK_RUN = re.compile(f"([{_CJK}][{_CJK}]*)")
-_WIDE_PUNCTUATION = [(mark, unicodedata.normalize("NFKC", mark)) for mark in "，：；！？（）…\xa0"]
+_WIDE_PUNCTUATION = [(mark, normal("NFKC", mark)) for mark in "，：；！？（）…\xa0"]
 _CJK_STOP_WORD = re.compile("|".join(sorted(CHINESE_STOP_WORDS, key=len, reverse=True)))
 # The first letter stands alone so that `re` can skip ahead to it, which matters in a large import.
 _CYRILLIC_WORD = re.compile("[\u0400-\u0491][\u0400-\u0491]*(?:['’ʼ][\u0400-\u0491]+)*")
@@ -62,7 +63,7 @@ def normalized(text: str) -> str:
     # With these gone most Chinese text is already in NFKC, which is far quicker to confirm than to make.
     for wide, plain in _WIDE_PUNCTUATION:
         text = text.replace(wide, plain)
-    text = unicodedata.normalize("NFKC", text)
+    text = normal("NFKC", text)
     return _STRESS.sub("", text) if "\u0301" in text else text
 
 

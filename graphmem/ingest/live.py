@@ -67,6 +67,8 @@ def log_turn(run: Run, turn: Turn, said_at: When | None, origin: str) -> None:
             by = Provenance(run.space, weaker(highest, "user" if is_user else "agent"), said, source)
             if not message.text:
                 run.result.skipped.append(Skip(part, "it holds only recalled text"))
+            elif excess := message.excess:
+                run.result.skipped.append(Skip(part, excess))
             elif part == "checkpoint":
                 _store(ledger, message, by, CHECKPOINT)
             elif not _store_once(ledger, message, by, said, imported):

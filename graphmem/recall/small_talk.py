@@ -1,7 +1,8 @@
 """Telling a question for memory from a greeting or a sum, which would only match by accident."""
 
 import re
-import unicodedata
+
+from graphmem.core.unicode_forms import normal
 
 _LONGEST = 200
 _PLEASANTRY = """
@@ -37,7 +38,7 @@ _ASKING = re.compile(
 def needs_no_memory(text: str) -> bool:
     if len(text) > _LONGEST:
         return False
-    text = unicodedata.normalize("NFKC", text).lower()
+    text = normal("NFKC", text).lower()
     words = "".join(f"{word} " for word in re.findall(r"[^\W_]+", text))
     return _SMALL_TALK.fullmatch(words) is not None or _is_arithmetic(text)
 

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from graphmem.core import limits
 from graphmem.core.dump_format import CHECKSUM, END, MARK, TABLE, VERSION, Heading, checksum
 from graphmem.core.errors import InputError
 from graphmem.core.statements import Skip
@@ -42,7 +43,7 @@ class Dump:
         return InputError(f"{self._name}:{self.line}: {why}; nothing was imported")
 
     def _read(self, path: Path) -> Generator[Json, None, None]:
-        for item in read_objects(path):
+        for item in read_objects(path, limits.DUMP_RECORD_SIZE):
             if isinstance(item, Skip):
                 raise InputError(f"{item.where}: the dump is damaged ({item.why}); nothing was imported")
             self.line, record = item

@@ -9,8 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from graphmem.core import limits
 from graphmem.core.errors import InputError
 from graphmem.core.statements import Skip
+from graphmem.sources.bounded import check_json_values, first_skips, is_too_deep
 
 Json = dict[str, Any]
 Numbered = tuple[int, Json]
@@ -24,16 +26,27 @@ codecs.register_error(MARK_BAD_BYTES, lambda error: (UNDECODABLE, getattr(error,
 _PADDING = " \t\n\x00\x1a\x1e\xa0\ufeff"
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}]')
 _BETWEEN_OBJECTS = re.compile(rf"[{_PADDING},\]]*+(?:\[[{_PADDING}]*+\]?[{_PADDING}]*+)?")
+_LEAST_PIECE = 16
+"""What a line of a record counts for, since even an empty one takes memory."""
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read_objects(path: Path) -> Iterator[Numbered | Skip]:
+def read_objects(path: Path, longest: int = limits.RECORD_SIZE) -> Iterator[Numbered | Skip]:
     """Each object of a file with the line that it starts on.
 
     Besides one object a line, this reads one array of objects, and objects spread over several lines.
     """
-    with open_text(path) as lines:
-        yield from parse_objects(lines, path.name)
+    with open_text(path) as text:
+        yield from parse_objects(bounded_lines(text, longest), path.name, longest)
+
+
+def bounded_lines(text: IO[str], longest: int = limits.RECORD_SIZE) -> Iterator[str]:
+    """The lines of a text. One past the limit is given only far enough to show that it is."""
+    while line := text.readline(longest + 2):
+        rest = line
+        while rest and rest[-1] != "\n":
+            rest = text.readline(limits.MB)
+        yield line
 
 
 @contextmanager
@@ -58,12 +71,22 @@ def encoding_of(head: bytes) -> str:
     return json.detect_encoding(head[:4]) if head[:4].strip(b"\0") else "utf-8"
 
 
-def parse_objects(lines: Iterable[str], name: str) -> Iterator[Numbered | Skip]:
+def parse_objects(
+    lines: Iterable[str], name: str, longest: int = limits.RECORD_SIZE
+) -> Iterator[Numbered | Skip]:
     """`read_objects` for lines from anywhere."""
+    return first_skips(_objects(lines, name, longest), name)
+
+
+def _objects(lines: Iterable[str], name: str, longest: int) -> Iterator[Numbered | Skip]:
     splitter = _Splitter(name)
     for number, line in enumerate(lines, 1):
-        if splitter.is_cut_off_by(line):
+        is_too_long = len(line) > longest + 1
+        if splitter.is_cut_off_by(line) or (is_too_long and splitter.pieces):
             yield splitter.finish()
+        if is_too_long:
+            yield Skip(f"{name}:{number}", limits.too_large(longest, "a line"))
+            continue
         whole = None if splitter.pieces else _parse(line, number, name)
         if whole is None or isinstance(whole, Skip):
             yield from splitter.feed(line, number)
@@ -80,9 +103,14 @@ def _parse(text: str, number: int, name: str) -> Numbered | Skip:
         why = "not a JSON object"
     else:
         try:
-            return number, _DECODER.decode(text)
+            check_json_values(text)
+            if not is_too_deep(record := _DECODER.decode(text), text):
+                return number, record
+            why = limits.too_deep(limits.RECORD_DEPTH)
         except RecursionError:
-            why = "nested too deeply"
+            why = limits.too_deep(limits.RECORD_DEPTH)
+        except InputError as error:
+            why = str(error)
         except json.JSONDecodeError as error:
             why = f"not valid JSON: {error.msg.removesuffix(' at').removesuffix(' starting').lower()}"
         except ValueError:
@@ -96,20 +124,30 @@ class _Splitter:
     def __init__(self, name: str) -> None:
         self.name = name
         self.pieces: list[str] = []
-        self.depth = self.first_line = self.indent = 0
+        self.depth = self.first_line = self.indent = self.size = 0
+        self.expects_item = False
 
     def is_cut_off_by(self, line: str) -> bool:
         """Whether a line starts a new record although the last one never closed."""
         if not self.pieces:
             return False
         # Pretty printing with no indent, where an item of a list looks like a new record.
-        if self.pieces[0] in ("{", "{\n") and self.pieces[-1].rstrip().endswith(("[", ",")):
+        if self.pieces[0] in ("{", "{\n") and self.expects_item:
             return False
         return _indent(line) <= self.indent and line.lstrip(_PADDING)[:1] not in ("", '"', "}", "]", ",")
 
     def finish(self) -> Numbered | Skip:
-        text, self.pieces, self.depth = "".join(self.pieces), [], 0
-        return _parse(text, self.first_line, self.name)
+        pieces, size = self.pieces, self.size
+        self.pieces, self.depth, self.size = [], 0, 0
+        if size > limits.RECORD_SIZE:
+            return Skip(f"{self.name}:{self.first_line}", limits.too_large(limits.RECORD_SIZE, "a record"))
+        return _parse("".join(pieces), self.first_line, self.name)
+
+    def keep(self, piece: str) -> None:
+        self.size += max(len(piece), _LEAST_PIECE)
+        self.expects_item = piece.rstrip().endswith(("[", ","))
+        if self.size <= limits.RECORD_SIZE or not self.pieces:
+            self.pieces.append(piece)
 
     def feed(self, line: str, number: int) -> Iterator[Numbered | Skip]:
         start, stray, broken = 0, False, False
@@ -124,13 +162,13 @@ class _Splitter:
             elif token[0] == "}" and self.depth:
                 self.depth -= 1
                 if self.depth == 0:
-                    self.pieces.append(line[start : token.end()])
+                    self.keep(line[start : token.end()])
                     start = token.end()
                     found = self.finish()
                     broken = broken or isinstance(found, Skip)
                     yield found
         if self.depth:
-            self.pieces.append(line[start:])
+            self.keep(line[start:])
         elif not _BETWEEN_OBJECTS.fullmatch(line, start):
             stray = True
         if stray and not broken:

@@ -2,11 +2,11 @@
 
 import codecs
 import re
-import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
 from graphmem.core.errors import InputError
+from graphmem.core.unicode_forms import normal
 
 
 class Decoded(NamedTuple):
@@ -51,7 +51,7 @@ def decode(data: bytes) -> Decoded:
         raise InputError("it holds binary data, not text")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return Decoded(unicodedata.normalize("NFC", text.lstrip("\ufeff")), encoding)
+    return Decoded(normal("NFC", text.lstrip("\ufeff")), encoding)
 
 
 def _read(data: bytes) -> Decoded:

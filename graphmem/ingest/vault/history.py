@@ -71,16 +71,15 @@ def _add_change(
 
 
 def _version(
-    mirror: Mirror, at: Instant, commit: Commit, change: Change, blobs: Iterator[bytes | None]
+    mirror: Mirror, at: Instant, commit: Commit, change: Change, blobs: Iterator[bytes | str]
 ) -> Version:
     if not mirror.is_read(change.path):
         return mirror.unread_version(change.path, at)
     content = next(blobs)
-    if content is not None:
+    if isinstance(content, bytes):
         return mirror.version(change.path, content, at)
-    why = "git does not have this version whole, or it is too large"
-    mirror.job.result.skipped.append(Skip(f"{change.path} in commit {commit.id[:8]}", why))
-    return Version(at, problem=why)
+    mirror.job.result.skipped.append(Skip(f"{change.path} in commit {commit.id[:8]}", content))
+    return Version(at, problem=content)
 
 
 def _is_ahead(mirror: Mirror, path: str, at: Instant, listing: Listing) -> bool:

@@ -13,7 +13,7 @@ from graphmem.store.naming import Naming, namings_of, namings_under
 from graphmem.store.scope import Scope
 from graphmem.store.sources import last_file_named
 
-WIKILINK = re.compile(r"\[\[([^\[\]|#\n]*)[^\[\]\n]*\]\]")
+WIKILINK = re.compile(r"\[\[([^\[\]|#\n]*+)[^\[\]\n]*\]\]")
 
 
 class Unclaimed:

@@ -1,22 +1,30 @@
 """One occurrence of a calendar event as a message: a few readable lines, and the claims that quote them."""
 
 from datetime import date, datetime, timedelta, tzinfo
+from functools import lru_cache
 from typing import Any
 
-from graphmem.core import dates
+from graphmem.core import dates, limits
 from graphmem.core.date_text import read_date
+from graphmem.core.errors import InputError
 from graphmem.core.names import tidy
 from graphmem.core.statements import Statement, Timing
 from graphmem.sources.chats.fields import clean
 from graphmem.sources.chats.records import Message
 
 _LONGEST_NOTES = 500
+_LONGEST_NAME = 2_000
+_LONGEST_QUOTE = 300
 
 
 def values(event: Any, name: str) -> list[Any]:
     """The values of a property, which icalendar gives as a list only if there are several."""
     found = event.get(name, [])
     return found if isinstance(found, list) else [found]
+
+
+def is_cancelled(event: Any) -> bool:
+    return str(event.get("STATUS", "")).upper() in ("CANCELLED", "CANCELED")
 
 
 def message_of(event: Any, uid: str, message_id: str, zone: tzinfo) -> Message:
@@ -31,9 +39,10 @@ def message_of(event: Any, uid: str, message_id: str, zone: tzinfo) -> Message:
         statements.append(Statement(title, "held_at", place, "://" in place, timing, lines[-1]))
     if people := _attendees(event):
         lines.append(f"With: {', '.join(people)}")
-        statements += [Statement(name, "attended", title, False, timing, lines[-1]) for name in people]
-    if notes := _line(event, "DESCRIPTION"):
-        lines.append(notes if len(notes) <= _LONGEST_NOTES else f"{notes[:_LONGEST_NOTES]}…")
+        quote = lines[-1] if len(lines[-1]) <= _LONGEST_QUOTE else None
+        statements += [Statement(name, "attended", title, False, timing, quote or name) for name in people]
+    if notes := _line(event, "DESCRIPTION", _LONGEST_NOTES):
+        lines.append(notes)
     text = "\n".join(lines)
     return Message(
         uid, message_id, "user", text, saved(event, zone), None, None, "calendar", tuple(statements)
@@ -51,8 +60,14 @@ def saved(event: Any, zone: tzinfo) -> dates.Instant | None:
     return None
 
 
-def _line(event: Any, name: str) -> str:
-    return tidy(clean(" ".join(map(str, values(event, name)))))
+def _line(event: Any, name: str, longest: int = _LONGEST_NAME) -> str:
+    return _shortened(" ".join(map(str, values(event, name))), longest)
+
+
+@lru_cache(maxsize=4)  # each occurrence of an event has the same texts
+def _shortened(written: str, longest: int) -> str:
+    text = tidy(clean(written))
+    return text if len(text) <= longest else f"{text[:longest]}…"
 
 
 def _span(event: Any) -> tuple[date, date | None]:
@@ -86,10 +101,12 @@ def _written(start: date, last: date | None) -> str:
 
 
 def _attendees(event: Any) -> list[str]:
-    names = set()
-    for attendee in values(event, "ATTENDEE"):
+    names, invited = set(), values(event, "ATTENDEE")
+    if len(invited) > limits.EVENT_ATTENDEES:
+        raise InputError(limits.too_many(limits.EVENT_ATTENDEES, "attendees"))
+    for attendee in invited:
         given = attendee.params.get("CN", "")
-        name = tidy(clean(", ".join(given) if isinstance(given, list) else given))
+        name = tidy(clean((", ".join(given) if isinstance(given, list) else given)[:_LONGEST_QUOTE]))
         marks = {str(attendee.params.get(key, "")).upper() for key in ("PARTSTAT", "CUTYPE", "ROLE")}
         # Google writes the address where it knows no name.
         if (

@@ -4,22 +4,20 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from pathlib import Path
 from typing import Any
 
-from graphmem.core.date_text import read_date
-from graphmem.core.dates import to_datetime
+from graphmem.core import limits
 from graphmem.core.errors import InputError
 from graphmem.core.statements import Skip
-from graphmem.sources.chats.calendar_text import message_of, saved, values
+from graphmem.sources.bounded import read_whole
+from graphmem.sources.chats import recurrence
+from graphmem.sources.chats.calendar_text import is_cancelled, message_of, saved, values
 from graphmem.sources.chats.fields import as_name, digest
 from graphmem.sources.chats.records import Checkpoint, Gone, Record
 from graphmem.sources.jsonl import UNDECODABLE, decode
 
-_HORIZON = timedelta(days=366)
-_MOST_OCCURRENCES = 500
-_EARLIEST = date(1970, 1, 2)
 _SINGLE = "~event"
 _SIGN = re.compile(r"^\s{0,9}BEGIN:V(?:CALENDAR|EVENT)[ \t]*$", re.I | re.M)
 _BEGINNING = re.compile(r"^BEGIN:(VEVENT|VTIMEZONE)[ \t]*$", re.I | re.M)
@@ -38,7 +36,7 @@ def read(path: Path, checkpoints: Mapping[str, str], zone: tzinfo) -> Iterator[R
     if not is_calendar(text):
         raise InputError(f"{path} is not a calendar: it has no BEGIN:VCALENDAR line")
     file_saved = datetime.fromtimestamp(path.stat().st_mtime, UTC).date()
-    home_zone = _CALENDAR_ZONE.search(text)
+    home_zone = named[1].strip() if (named := _CALENDAR_ZONE.search(text)) else None
     series: defaultdict[str, list[Any]] = defaultdict(list)
     for event in _events(text, path.name):
         if isinstance(event, Skip):
@@ -49,15 +47,18 @@ def read(path: Path, checkpoints: Mapping[str, str], zone: tzinfo) -> Iterator[R
     for uid, events in series.items():
         try:
             versions = _latest_versions(events, zone)
-            occurrences = _occurrences(versions, file_saved, home_zone[1].strip() if home_zone else None)
-            yield from list(_records(uid, versions, occurrences, checkpoints, zone))
+            before = set(checkpoints.get(_checkpoint_key(uid), "").split())
+            occurrences = _occurrences(versions, before, file_saved, home_zone)
+            yield from list(_records(uid, versions, occurrences, before, zone))
         except _MALFORMED as error:
             yield Skip(f"{path.name}: event {uid[:100]}", str(error)[:200])
 
 
 def _unfolded(path: Path) -> str:
     try:
-        data = path.read_bytes()
+        data = read_whole(path, limits.CALENDAR_SIZE, "a calendar")
+    except InputError as error:
+        raise InputError(f"{path} is {error}; export fewer years at a time") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
     # A long line may be folded in the middle of a character, so UTF-8 is unfolded before it is decoded.
@@ -79,6 +80,12 @@ def _events(text: str, name: str) -> Iterator[Any]:
                 end = re.search(rf"^END:{kind}", body, re.I | re.M)
                 if end is None:
                     raise InputError(f"cut short: no END:{kind}")
+                if end.end() > limits.NOTE_SIZE:
+                    raise InputError(limits.too_large(limits.NOTE_SIZE, f"one {noun}"))
+                if body.count("\n", 0, end.end()) + body.count(",", 0, end.end()) > limits.NOTE_ITEMS:
+                    raise InputError(limits.too_many(limits.NOTE_ITEMS, "lines and values"))
+                if kind == "VTIMEZONE":
+                    recurrence.check_zone(body[: end.end()])
                 if UNDECODABLE in body[: end.end()]:
                     raise InputError("not valid UTF-8; save the file as UTF-8")
                 lines = "\n".join(line.rstrip() for line in body[: end.end()].split("\n"))
@@ -95,17 +102,13 @@ def _check_times(event: Any) -> None:
         if name in _TIMES:
             raise InputError(f"cannot read {name}: {problem}")
     if "DTSTART" not in event:
-        if _is_cancelled(event) and "UID" in event:
+        if is_cancelled(event) and "UID" in event:
             return
         raise InputError("no DTSTART")
     if len(values(event, "DTSTART")) > 1 or not isinstance(start := event["DTSTART"].dt, date):
         raise InputError("DTSTART is not one date")
     if isinstance(start, datetime) and not start.tzinfo and (named := event["DTSTART"].params.get("TZID")):
         raise InputError(f'unknown time zone "{named}"')
-
-
-def _is_cancelled(event: Any) -> bool:
-    return str(event.get("STATUS", "")).upper() in ("CANCELLED", "CANCELED")
 
 
 def _occurrence_id(when: date) -> str:
@@ -127,58 +130,36 @@ def _sequence(event: Any) -> int:
     return int(sequence) if isinstance(sequence, int) else 0
 
 
-def _occurrences(versions: dict[str, Any], file_saved: date, home_zone: str | None) -> dict[str, Any]:
-    """The occurrences that are not cancelled, by message id."""
-    import icalendar
-    import recurring_ical_events
-
+def _occurrences(
+    versions: dict[str, Any], before: set[str], file_saved: date, home_zone: str | None
+) -> dict[str, Any]:
+    """The occurrences that are not cancelled, by message id: the latest, and those imported `before`."""
     main = versions.get(_SINGLE)
-    if main is not None and _is_cancelled(main):
+    if main is not None and is_cancelled(main):
         return {}
     found = versions
     if main is not None and ("RRULE" in main or "RDATE" in main):
-        _check_rules(main)
-        calendar = icalendar.Calendar()
-        if home_zone and _is_zone(home_zone):
-            calendar.add("X-WR-TIMEZONE", home_zone)
-        calendar.subcomponents.extend(event for event in versions.values() if "DTSTART" in event)
-        first = read_date(main["DTSTART"].dt, UTC).start
-        end = max(file_saved, to_datetime(first).date()) + _HORIZON
-        events = recurring_ical_events.of(calendar).between(_EARLIEST, end)
+        known = [datetime.fromisoformat(key[1:]) for key in (*before, *versions) if key != _SINGLE]
+        events = recurrence.latest(main, list(versions.values()), known, file_saved, home_zone)
         found = {_occurrence_id(event["RECURRENCE-ID"].dt): event for event in events}
-    cancelled = {key for key, event in [*versions.items(), *found.items()] if _is_cancelled(event)}
+    cancelled = {key for key, event in [*versions.items(), *found.items()] if is_cancelled(event)}
     return {key: found[key] for key in sorted(found.keys() - cancelled)}
 
 
-def _is_zone(name: str) -> bool:
-    from icalendar.timezone import tzp
-
-    return tzp.timezone(name) is not None
-
-
-def _check_rules(event: Any) -> None:
-    for rule in values(event, "RRULE"):
-        if "FREQ" not in rule:
-            raise InputError("its RRULE has no FREQ")
-        several_a_day = any(len(rule.get(part, [])) > 1 for part in ("BYHOUR", "BYMINUTE", "BYSECOND"))
-        if several_a_day or str(rule["FREQ"][0]).upper() in ("HOURLY", "MINUTELY", "SECONDLY"):
-            raise InputError("repeats more often than daily")
-        if rule.get("INTERVAL", [1])[0] < 1:
-            raise InputError("the INTERVAL of its RRULE is less than 1")
+def _checkpoint_key(uid: str) -> str:
+    return f"event {digest(uid)}"
 
 
 def _records(
     uid: str,
     versions: dict[str, Any],
     occurrences: dict[str, Any],
-    checkpoints: Mapping[str, str],
+    before: set[str],
     zone: tzinfo,
 ) -> Iterator[Record]:
-    for key in list(occurrences)[-_MOST_OCCURRENCES:]:
+    for key in list(occurrences)[-limits.EVENT_OCCURRENCES :]:
         yield message_of(occurrences[key], uid, key, zone)
     # A rule that was cut short names no cancelled day, so the checkpoint lists those that were imported.
-    key = f"event {digest(uid)}"
-    before = set(checkpoints.get(key, "").split())
     dropped = set(versions)
     if _SINGLE in versions:
         excluded = [day.dt for listed in values(versions[_SINGLE], "EXDATE") for day in listed.dts]
@@ -186,6 +167,6 @@ def _records(
     dropped -= occurrences.keys()
     for message_id in sorted(dropped):
         yield Gone(uid, message_id)
-    imported = (before | set(list(occurrences)[-_MOST_OCCURRENCES:])) - dropped - {_SINGLE}
+    imported = (before | set(list(occurrences)[-limits.EVENT_OCCURRENCES :])) - dropped - {_SINGLE}
     if imported != before:
-        yield Checkpoint(key, " ".join(sorted(imported)))
+        yield Checkpoint(_checkpoint_key(uid), " ".join(sorted(imported)))

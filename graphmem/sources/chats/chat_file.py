@@ -92,7 +92,10 @@ def _message(fields: Json, zone: tzinfo, seen: Counter[str]) -> Message | None:
     message_id = as_name(fields.get("id")) or derived_id(
         seen, conversation, _time(written_time, UTC), speaker or role, text
     )
-    return Message(conversation, message_id, role, text, time, speaker, _utc_offset(as_name(written_time)))
+    message = Message(conversation, message_id, role, text, time, speaker, _utc_offset(as_name(written_time)))
+    if excess := message.excess:
+        raise InputError(excess)
+    return message
 
 
 def _time(value: object, zone: tzinfo) -> Instant | None:

@@ -51,8 +51,10 @@ def _as_dict(cursor: sqlite3.Cursor, row: tuple[object, ...]) -> Json:
 
 
 def columns(database: sqlite3.Connection, table: str) -> set[str]:
-    """The columns of a table; none if there is no such table."""
-    return {row["name"] for row in database.execute("SELECT name FROM pragma_table_info(?)", (table,))}
+    """The columns of a table; none if there is no such table. A view, which may be endless, is none."""
+    query = "SELECT part.name FROM sqlite_master whole, pragma_table_info(whole.name) part"
+    rows = database.execute(f"{query} WHERE whole.type = 'table' AND whole.name = ?", (table,))
+    return {row["name"] for row in rows}
 
 
 def select(

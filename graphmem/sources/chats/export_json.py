@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
+from graphmem.core import limits
+from graphmem.core.errors import InputError
 from graphmem.core.statements import Skip
 from graphmem.sources.jsonl import UNDECODABLE, decode
 
@@ -11,10 +13,10 @@ BAD_BYTES = "\ufdd0"
 """A noncharacter that carries the place of bytes that were not text through the parser."""
 
 _HEAD = 1 << 18
-_LARGEST_CONVERSATION = 128 << 20
-_PAIR_OF_ESCAPES = len(r"\ud83d\ude00")
+_LARGEST_CHUNK = 4 << 20
+_ESCAPE = len(r"\ud83d")
+_FIRST_HALF = re.compile(r"\\ud[89ab]\w\w", re.I)
 _SURROGATE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.I)
-_DEEPEST = 10_000
 _OPENING = {"start_map": dict, "start_array": list}
 _CLOSING = ("end_map", "end_array")
 _PLACES = ("[{", "{[{", "{")
@@ -25,9 +27,7 @@ _SIGNS: dict[tuple[str | None, str], str] = {
     ("data_files", "start_array"): "manifest",
 }
 
-
-class _TooLargeError(Exception):
-    pass
+Events = Iterator[tuple[str, Any]]
 
 
 class ExportFile:
@@ -36,78 +36,121 @@ class ExportFile:
     def __init__(self, name: str, stream: IO[bytes]) -> None:
         self.name = name
         self._text = decode(stream)
-        self._unparsed = 0
+        self._held_back = ""
+        self._size = 0
+        """Of the conversation that is being read, to within a chunk."""
+        self._idle_size = 0
+        """What the parser has been given since it last found anything."""
         self._head = self._next_chunk(_HEAD)
         self.is_empty = b"".join(self._head[:64].split()) == b"[]"
         self.maker = _maker(self._head)
         """`chatgpt`, `claude`, `manifest` (Claude.ai's list of downloads), or None."""
 
     def conversations(self) -> Iterator[Any]:
-        """Each conversation, and last a Skip if the file breaks off."""
+        """Each conversation or a Skip in its place, and last a Skip if the file breaks off."""
         import ijson  # type: ignore[import-untyped]
 
-        count = 0
+        number = 1
         try:
-            for conversation in _conversations(ijson.basic_parse(self, multiple_values=True)):
-                count, self._unparsed = count + 1, 0
-                yield conversation
+            for found in self._built(ijson.basic_parse(self, multiple_values=True)):
+                yield self._skip(number, str(found)) if isinstance(found, InputError) else found
+                number, self._size = number + 1, 0
         except (ijson.JSONError, ValueError, ArithmeticError):
-            yield self._stop(count, "the JSON is broken or cut short")
-        except _TooLargeError:
-            yield self._stop(count, f"it is larger than {_LARGEST_CONVERSATION >> 20} MB")
+            yield self._skip(number, "the JSON is broken or cut short; nothing from here on was read")
 
-    def _stop(self, count: int, why: str) -> Skip:
-        return Skip(f"{self.name}: conversation {count + 1}", f"{why}; nothing from here on was read")
+    def _skip(self, number: int, why: str) -> Skip:
+        return Skip(f"{self.name}: conversation {number}", why)
 
     def read(self, size: int) -> bytes:
         """For the parser, which takes only valid UTF-8."""
         if size == 0:
             return b""
+        # The parser keeps an unfinished string, and reads it again from its start with every chunk.
+        size = min(max(size, self._idle_size), _LARGEST_CHUNK)
         chunk, self._head = self._head or self._next_chunk(size), b""
-        self._unparsed += len(chunk)
-        if self._unparsed > _LARGEST_CONVERSATION:
-            raise _TooLargeError
+        if self._size > limits.CONVERSATION_SIZE and self._idle_size:
+            while chunk and b'"' not in chunk.replace(b"\\\\", b"").replace(b'\\"', b""):
+                chunk = self._next_chunk(size)
+        self._size += len(chunk)
+        self._idle_size += len(chunk)
         return chunk
 
     def _next_chunk(self, size: int) -> bytes:
-        pieces = [self._text.read(size)]
-        # Never stop inside an escape: half of an emoji, which exports do hold, would end the parse.
-        while "\\" in pieces[-1][-_PAIR_OF_ESCAPES:] and len(pieces) < _LARGEST_CONVERSATION >> 8:
-            pieces.append(self._text.read(251))
-        text = _SURROGATE.sub(lambda found: "\ufffd" if found[1] else found[0], "".join(pieces))
+        read = self._text.read(size)
+        text = self._held_back + read
+        end = _before_last_escape(text) if len(read) == size else len(text)
+        text, self._held_back = text[:end], text[end:]
+        text = _SURROGATE.sub(lambda found: "\ufffd" if found[1] else found[0], text)
         return text.replace(UNDECODABLE, BAD_BYTES).encode()
 
+    # ijson's own `items` and `parse` spell out the path of every value, which deep nesting makes quadratic.
+    def _built(self, events: Events) -> Iterator[Any]:
+        """Each value in the list of conversations and any outer object that has no such list, or an error."""
+        stack: list[Any] = []
+        listing = key = None
+        values = 0
+        for event, value in events:
+            self._idle_size = 0
+            values += 1
+            if event == "map_key":
+                key = value
+                continue
+            if event in _CLOSING:
+                closed = stack.pop()
+                if (stack[-1] is listing) if stack else listing is None:
+                    values = 0
+                    yield closed
+                listing = listing if stack else None
+                continue
+            if event in _OPENING:
+                value = _OPENING[event]()
+                if event == "start_array" and (not stack or (len(stack) == 1 and key == "conversations")):
+                    listing = value if listing is None else listing
+            if not stack or stack[-1] is listing:
+                if event not in _OPENING:
+                    values = 0
+                    yield value
+                    continue
+            elif isinstance(stack[-1], dict):
+                stack[-1][key] = value
+            else:
+                stack[-1].append(value)
+            if event in _OPENING:
+                stack.append(value)
+            if why := self._excess(values, len(stack)):
+                outside = next((depth for depth, outer in enumerate(stack, 1) if outer is listing), 0)
+                levels, value, values = len(stack) - outside, None, 0
+                del stack[outside:]
+                listing = listing if stack else None
+                self._pass_over(events, levels)
+                yield InputError(why)
 
-# ijson's own `items` and `parse` spell out the path of every value, which deep nesting makes quadratic.
-def _conversations(events: Iterator[tuple[str, Any]]) -> Iterator[Any]:
-    """Build each value in the list of conversations, and any outer object that has no such list."""
-    stack: list[Any] = []
-    listing = key = None
-    for event, value in events:
-        if event == "map_key":
-            key = value
-            continue
-        if event in _CLOSING:
-            closed = stack.pop()
-            if (stack[-1] is listing) if stack else listing is None:
-                yield closed
-            listing = listing if stack else None
-            continue
-        if event in _OPENING:
-            value = _OPENING[event]()
-            if event == "start_array" and (not stack or (len(stack) == 1 and key == "conversations")):
-                listing = value if listing is None else listing
-        if not stack or stack[-1] is listing:
-            if event not in _OPENING:
-                yield value
-        elif isinstance(stack[-1], dict):
-            stack[-1][key] = value
-        else:
-            stack[-1].append(value)
-        if event in _OPENING:
-            stack.append(value)
-            if len(stack) > _DEEPEST:
-                raise ValueError("nested too deeply")
+    def _excess(self, values: int, depth: int) -> str | None:
+        if self._size > limits.CONVERSATION_SIZE:
+            return limits.too_large(limits.CONVERSATION_SIZE, "a conversation")
+        if values > limits.JSON_VALUES:
+            return limits.too_many(limits.JSON_VALUES, "JSON values")
+        return limits.too_deep(limits.CONVERSATION_DEPTH) if depth > limits.CONVERSATION_DEPTH else None
+
+    def _pass_over(self, events: Events, levels: int) -> None:
+        for event, _ in events if levels else ():
+            self._idle_size = 0
+            levels += (event in _OPENING) - (event in _CLOSING)
+            if not levels:
+                return
+
+
+def _before_last_escape(text: str) -> int:
+    """Where a chunk can end without parting an escape, or the two halves of an emoji."""
+    end = text.rfind("\\", -_ESCAPE)
+    if end < 0 or not _starts_escape(text, end):
+        return len(text)
+    before = end - _ESCAPE
+    return before if _FIRST_HALF.match(text, before, end) and _starts_escape(text, before) else end
+
+
+def _starts_escape(text: str, backslash: int) -> bool:
+    return (backslash - len(text[:backslash].rstrip("\\"))) % 2 == 0
 
 
 def _maker(head: bytes) -> str | None:
@@ -123,7 +166,7 @@ def _maker(head: bytes) -> str | None:
                 path += "{" if event == "start_map" else "["
             elif event in _CLOSING:
                 path = path[:-1]
-            if len(path) > _DEEPEST:
+            if len(path) > limits.CONVERSATION_DEPTH:
                 break
     except (ijson.JSONError, ValueError, ArithmeticError):
         pass

@@ -1,5 +1,6 @@
 """Finding the conversation files of a web export: plain, in a folder, zipped, or in a zip of zips."""
 
+import io
 import re
 import shutil
 import tempfile
@@ -9,12 +10,10 @@ from collections.abc import Generator, Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from graphmem.core import limits
 from graphmem.core.errors import InputError
 
 _PART = re.compile(r"conversations(?:-\d+)?(?: ?\(\d+\))?\.json", re.I)
-_DEEPEST_ZIP = 3
-_ALWAYS_UNPACKED = 2 << 30
-_LARGEST_RATIO = 100
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError, OSError)
 Part = tuple[str, IO[bytes]]
@@ -55,21 +54,40 @@ def unreadable(name: str, error: Exception) -> InputError:
     return InputError(f"{name} is damaged or incomplete ({error}); download it again")
 
 
+class _ShortReads(io.RawIOBase):
+    """zipfile reads the list of a zip's files in one piece, and makes an object of each entry."""
+
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self._stream, self._name = stream, name
+
+    def read(self, size: int = -1, /) -> bytes:
+        if size > limits.ZIP_INDEX_SIZE:
+            why = limits.too_large(limits.ZIP_INDEX_SIZE, "a zip's list of files")
+            raise InputError(f"{self._name} is {why}; if you trust it, unpack it yourself")
+        return self._stream.read(size)
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        return self._stream.seek(offset, whence)
+
+    def seekable(self) -> bool:
+        return True
+
+
 class _Unpacker:
     """Walks a zip and the zips in it, within one allowance of unpacked bytes."""
 
     def __init__(self, file: Path) -> None:
-        self.allowance = max(_ALWAYS_UNPACKED, _LARGEST_RATIO * file.stat().st_size)
+        self.allowance = max(limits.ZIP_UNPACKED, limits.PACKING_RATIO * file.stat().st_size)
 
     def parts(self, stream: IO[bytes], name: str, depth: int) -> Iterator[Part]:
-        with zipfile.ZipFile(stream) as archive:
+        with zipfile.ZipFile(_ShortReads(stream, name)) as archive:
             members = sorted(archive.infolist(), key=lambda member: member.filename)
             found = [member for member in members if is_part(_base_name(member))]
             for member in found:
                 with self._open(archive, member, name) as part:
                     yield f"{name}/{member.filename}", part
             # Beside conversations, a zip is something that the user once uploaded.
-            if found or depth == _DEEPEST_ZIP:
+            if found or depth == limits.ZIP_DEPTH:
                 return
             zips = [m for m in members if m.filename.lower().endswith(".zip") and _base_name(m)[:2] != "._"]
             for member in [m for m in zips if "conversations" in m.filename.lower()] or zips:
@@ -82,7 +100,8 @@ class _Unpacker:
         # zipfile never gives more of a member than the size that it declares.
         self.allowance -= member.file_size
         if self.allowance < 0:
-            raise InputError(f"{name} unpacks to far more than its size; if you trust it, unpack it yourself")
+            limit = f"{limits.ZIP_UNPACKED // limits.MB:,} MB or {limits.PACKING_RATIO} times its size"
+            raise InputError(f"{name} unpacks past the limit of {limit}; if you trust it, unpack it yourself")
         if member.flag_bits & 1:
             raise InputError(f"{name} has a password; unpack it and import the folder")
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

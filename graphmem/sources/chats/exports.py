@@ -8,6 +8,7 @@ from pathlib import Path
 
 from graphmem.core.errors import InputError
 from graphmem.core.statements import Skip
+from graphmem.sources.bounded import first_skips
 from graphmem.sources.chats import chatgpt, claude, export_parts
 from graphmem.sources.chats.checkpoints import file_stamp, if_changed
 from graphmem.sources.chats.export_json import BAD_BYTES, ExportFile
@@ -60,13 +61,17 @@ def _records(path: Path) -> Iterator[Record]:
     for file in _files(path):
         found_any = True
         try:
-            for number, conversation in enumerate(file.conversations(), 1):
-                yield from _conversation_records(conversation, f"{file.name}: conversation {number}", private)
+            yield from first_skips(_file_records(file, private), file.name)
         except export_parts.ZIP_ERRORS as error:
             raise export_parts.unreadable(file.name, error) from None
     if not found_any:
         raise InputError(f"{path} holds no conversations.json")
     yield from left_out(path.name, private)
+
+
+def _file_records(file: ExportFile, private: Counter[str]) -> Iterator[Record]:
+    for number, conversation in enumerate(file.conversations(), 1):
+        yield from _conversation_records(conversation, f"{file.name}: conversation {number}", private)
 
 
 def _conversation_records(conversation: object, where: str, private: Counter[str]) -> Iterator[Record]:

@@ -13,6 +13,7 @@ from graphmem.core import dates
 from graphmem.core.dates import Instant
 from graphmem.core.names import storable
 from graphmem.core.statements import Skip
+from graphmem.sources.bounded import check_json_values, is_too_deep
 from graphmem.sources.jsonl import Json
 
 _RECALL = ("<graphmem-recall>", "</graphmem-recall>")
@@ -43,8 +44,12 @@ def as_name(value: object) -> str:
 
 def from_json(value: object) -> Any:
     """What a column of JSON text holds, or None."""
+    if not isinstance(value, str | bytes):
+        return None
     try:
-        return json.loads(value) if isinstance(value, str | bytes) else None
+        text = value if isinstance(value, str) else value.decode(json.detect_encoding(value))
+        check_json_values(text)
+        return None if is_too_deep(parsed := json.loads(text), text) else parsed
     except (ValueError, RecursionError):
         return None
 

@@ -7,6 +7,7 @@ from datetime import tzinfo
 from itertools import islice
 from pathlib import Path
 
+from graphmem.core import limits
 from graphmem.core.errors import InputError
 from graphmem.core.statements import Skip
 from graphmem.sources.chats import (
@@ -22,7 +23,7 @@ from graphmem.sources.chats import (
     waku,
 )
 from graphmem.sources.chats.databases import is_sqlite, open_database
-from graphmem.sources.chats.records import Record
+from graphmem.sources.chats.records import Gone, Message, Record
 from graphmem.sources.jsonl import Json, open_text, parse_objects
 
 _HEAD = 4 << 20
@@ -36,8 +37,16 @@ class ChatFormat:
     name: str
     global_ids: bool
     """Whether conversation and id identify a message across files, or only within one source."""
-    read: Callable[[Path, Mapping[str, str], tzinfo], Iterator[Record]]
-    """Takes a path, the checkpoints of its last import, and the zone of times that name none."""
+    reader: Callable[[Path, Mapping[str, str], tzinfo], Iterator[Record]]
+
+    def read(self, path: Path, checkpoints: Mapping[str, str], zone: tzinfo) -> Iterator[Record]:
+        """Takes a path, the checkpoints of its last import, and the zone of times that name none."""
+        for record in self.reader(path, checkpoints, zone):
+            if isinstance(record, Message) and (excess := record.excess):
+                where = f"conversation {record.conversation[:100]}, message {record.id[:100]}"
+                yield Skip(f"{path.name}: {where}", excess)
+            elif not (isinstance(record, Gone) and len(record.conversation) > limits.MESSAGE_NAME):
+                yield record
 
 
 FORMATS = {

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import tzinfo
 from pathlib import Path
 
+from graphmem.core import limits
 from graphmem.core.names import storable
 from graphmem.core.statements import Skip
 from graphmem.sources.chats.fields import clean, digest
@@ -28,7 +29,11 @@ def read(path: Path, checkpoints: Mapping[str, str], zone: tzinfo) -> Iterator[R
 
 def _read_file(file: Path, checkpoints: Mapping[str, str]) -> Iterator[Record]:
     with open_text(file) as stream:
-        entries = _SEPARATOR.split(stream.read())
+        written = stream.read(limits.MESSAGE_SIZE + 1)
+    if len(written) > limits.MESSAGE_SIZE:
+        yield Skip(file.name, limits.too_large(limits.MESSAGE_SIZE, "a memory file"))
+        return
+    entries = _SEPARATOR.split(written)
     saved = file.stat().st_mtime_ns // 1000
     # Every profile has files of these two names.
     home = file.absolute().parent.parent

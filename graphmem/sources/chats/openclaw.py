@@ -127,11 +127,12 @@ class _Tree:
 
 
 def _records(conversation: str, copies: list[storage.Transcript]) -> Iterator[Record]:
-    trees = []
+    trees, is_whole = [], True
     for transcript in copies:
         trees.append(tree := _Tree())
         for event in transcript.events():
             if isinstance(event, Skip):
+                is_whole = is_whole and not isinstance(event, storage.Unfinished)
                 yield event
             else:
                 tree.add(event, conversation)
@@ -145,4 +146,7 @@ def _records(conversation: str, copies: list[storage.Transcript]) -> Iterator[Re
             live.update(ancestry(tree.tip, tree.parents))
         messages |= {key: message for key, message in tree.messages.items() if key not in messages}
     for message in messages.values():
-        yield message if message.id in live else Gone(conversation, message.id, said=message)
+        if message.id in live:
+            yield message
+        elif is_whole:
+            yield Gone(conversation, message.id, said=message)

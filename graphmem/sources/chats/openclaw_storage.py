@@ -8,21 +8,28 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from graphmem.core import limits
 from graphmem.core.errors import InputError
 from graphmem.core.statements import Skip
+from graphmem.sources.bounded import read_whole
 from graphmem.sources.chats.checkpoints import file_stamp
 from graphmem.sources.chats.databases import columns, select
 from graphmem.sources.chats.fields import as_name, as_object, as_text, digest, from_json
-from graphmem.sources.jsonl import Json, decode, parse_objects
+from graphmem.sources.jsonl import Json, bounded_lines, decode, parse_objects
 
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _DATABASE = "agent/openclaw-agent.sqlite"
-_LONGEST_EVENT = 64 << 20
+_LEAST_LINE = 64
+"""What an unpacked line counts for, since even an empty one takes time."""
 _ROWS_A_PAGE = 64
 _PACKED_CHUNK = 512
 """Small, because a few packed bytes can hold megabytes."""
 
 Events = Generator[Json | Skip, None, None]
+
+
+class Unfinished(Skip):
+    """The rest of a transcript was not read, so which of its branches is current is not known."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +63,8 @@ def places_in(folder: Path) -> tuple[list[Path], list[Path]]:
 def keys_in_index(folder: Path) -> dict[str, str]:
     """The session key of each session id in a folder's `sessions.json`."""
     try:
-        index = as_object(from_json((folder / "sessions.json").read_bytes()))
-    except OSError:
+        index = as_object(from_json(read_whole(folder / "sessions.json", limits.RECORD_SIZE, "an index")))
+    except (OSError, InputError):
         return {}
     return {as_name(as_object(entry).get("sessionId")): key for key, entry in index.items()}
 
@@ -124,7 +131,7 @@ def _events(lines: Iterator[str] | list[str], name: str) -> Events:
         for found in parse_objects(lines, name):
             yield found if isinstance(found, Skip) else _unwrapped(found[1])
     except _DamagedError as error:
-        yield Skip(name, str(error))
+        yield Unfinished(name, str(error))
 
 
 def _unwrapped(record: Json) -> Json:
@@ -138,10 +145,11 @@ def _unwrapped(record: Json) -> Json:
 
 def _lines(stream: IO[bytes]) -> Iterator[str]:
     is_packed = stream.read(len(ZSTD_MAGIC)) == ZSTD_MAGIC
+    allowance = max(limits.ZSTD_UNPACKED, limits.PACKING_RATIO * stream.seek(0, io.SEEK_END))
     stream.seek(0)
     if not is_packed:
         with decode(stream) as text:
-            yield from text
+            yield from bounded_lines(text)
         return
     try:
         import zstandard
@@ -150,16 +158,37 @@ def _lines(stream: IO[bytes]) -> Iterator[str]:
             "OpenClaw compresses its longer messages; to read them, pip install zstandard"
         ) from None
     try:
-        with decode(zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)) as text:
-            while line := text.readline(_LONGEST_EVENT):
-                if len(line) == _LONGEST_EVENT:
-                    raise _DamagedError(f"an event unpacks to more than {_LONGEST_EVENT >> 20} MB")
+        unpacked = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
+        with decode(_Rationed(unpacked, allowance)) as text:
+            for number, line in enumerate(bounded_lines(text)):
+                if number * _LEAST_LINE > allowance:
+                    raise _too_packed()
                 yield line
             stream.seek(0)
             if _is_cut_short(stream, zstandard.ZstdDecompressor()):
                 raise _DamagedError("the compressed data is cut short, so its last events are missing")
     except zstandard.ZstdError as error:
         raise _DamagedError(f"damaged compressed data ({error})") from None
+
+
+class _Rationed(io.RawIOBase):
+    def __init__(self, unpacked: Any, allowance: int) -> None:
+        self._unpacked, self._left = unpacked, allowance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any, /) -> int:
+        count: int = self._unpacked.readinto(buffer)
+        self._left -= count
+        if self._left < 0:
+            raise _too_packed()
+        return count
+
+
+def _too_packed() -> _DamagedError:
+    limit = f"{limits.ZSTD_UNPACKED // limits.MB:,} MB or {limits.PACKING_RATIO} times its size"
+    return _DamagedError(f"it unpacks past the limit of {limit}; nothing from there on was read")
 
 
 def _is_cut_short(stream: IO[bytes], decompressor: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from graphmem.core import limits
 from graphmem.core.dates import Instant
 from graphmem.core.statements import Skip, Statement
 
@@ -27,6 +28,15 @@ class Message:
     """Set only where the role does not decide it (`user` gives user, `assistant` gives agent)."""
     statements: tuple[Statement, ...] = ()
     """Claims that need no model, as for a calendar event. Such a message is never sent to one."""
+
+    @property
+    def excess(self) -> str | None:
+        """The limit that it is past, if any."""
+        if len(self.text) > limits.MESSAGE_SIZE:
+            return limits.too_large(limits.MESSAGE_SIZE, "a message")
+        if max(len(self.conversation), len(self.id), len(self.speaker or "")) > limits.MESSAGE_NAME:
+            return limits.too_many(limits.MESSAGE_NAME, "characters for a speaker or an id")
+        return None
 
 
 @dataclass(frozen=True, slots=True)

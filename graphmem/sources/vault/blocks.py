@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
+from graphmem.core import limits
+
 CODE = "\x00"
 """Stands for each character of code, math or HTML, so that offsets stay the same."""
 
 _QUOTE = 0
-_DEEPEST = 32
 _MAY_OPEN_A_BLOCK = frozenset(" \t>-*+_=#`~<$0123456789")
 _QUOTE_MARK = re.compile(r" {0,3}> ?")
 _LIST_MARK = re.compile(r" *(?:[-*+]|\d{1,9}[.)])(?: {1,4}(?! )| |$)")
@@ -118,7 +119,7 @@ class _BlockReader:
     def _open(self, rest: str, in_list: bool) -> tuple[str, list[int]]:
         """The line without the marks of the containers that it opens, and those containers."""
         opened: list[int] = []
-        while len(self._containers) + len(opened) < _DEEPEST:
+        while len(self._containers) + len(opened) < limits.MARKDOWN_DEPTH:
             if mark := _QUOTE_MARK.match(rest):
                 opened.append(_QUOTE)
             elif (mark := _LIST_MARK.match(rest)) and not _RULE.fullmatch(rest):

@@ -1,33 +1,33 @@
 """A canvas: the files on it, and the links and tags of its cards."""
 
 import json
-import re
-import unicodedata
 from collections.abc import Iterator
 from datetime import tzinfo
 
 from graphmem.core.errors import InputError
 from graphmem.core.names import storable
+from graphmem.core.unicode_forms import normal
 from graphmem.core.vocabulary import LINKS_TO
+from graphmem.sources.bounded import JSON_STRING, check_json_values
 from graphmem.sources.vault.blocks import read_blocks
-from graphmem.sources.vault.findings import Findings
+from graphmem.sources.vault.findings import Findings, check_marks
 from graphmem.sources.vault.note_types import Note, Section
 from graphmem.sources.vault.spans import read_spans
 from graphmem.sources.vault.tags import find_tags
-
-_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
 
 
 def read_canvas(text: str, zone: tzinfo) -> Note:
     kept = text.rstrip()
     if not kept:
         return Note()
+    check_json_values(text)
     cards = list(_cards(text))
-    offsets = {json.loads(found[0], strict=False): found.start() for found in _STRING.finditer(text)}
+    check_marks("\n".join(written for _, written in cards))
+    offsets = {json.loads(found[0], strict=False): found.start() for found in JSON_STRING.finditer(text)}
     findings = Findings(text, zone)
     findings.note.sections.append(Section(kept, text[len(kept) :], (), is_prose=False))
     for kind, written in cards:
-        content = storable(unicodedata.normalize("NFC", written))
+        content = storable(normal("NFC", written))
         # Escapes make the JSON longer than the card, so an offset inside it is near, not exact.
         offset = offsets[written]
         if kind == "file":

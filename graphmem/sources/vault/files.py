@@ -9,12 +9,11 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from graphmem.core import limits
 from graphmem.core.dates import Instant
 from graphmem.core.errors import InputError
 from graphmem.core.names import digest, storable
 from graphmem.core.statements import Skip
-
-LARGEST_NOTE = 32 << 20
 
 
 def is_note(path: str) -> bool:
@@ -34,8 +33,8 @@ class DiskFile(NamedTuple):
     """Changes whenever the file may have."""
 
     def read(self) -> bytes:
-        if self.size > LARGEST_NOTE:
-            raise InputError(f"larger than the limit of {LARGEST_NOTE >> 20} MB for a note")
+        if self.size > limits.NOTE_SIZE:
+            raise InputError(limits.too_large(limits.NOTE_SIZE, "a note"))
         try:
             with open(self.location, "rb") as file:  # noqa: PTH123 - a Path for each note is slow
                 return file.read()
@@ -101,6 +100,9 @@ def _take(entry: os.DirEntry[str], path: str, listing: Listing, real_folders: li
         listing.unseen.append(Skip(path, f"cannot be read: {error.strerror}"))
         return False
     if stat.S_ISDIR(status.st_mode):
+        if path.count("/") >= limits.FOLDER_DEPTH:
+            listing.unseen.append(Skip(path, limits.too_deep(limits.FOLDER_DEPTH)))
+            return False
         return not entry.is_symlink() or _is_new_ground(Path(entry.path).resolve(), real_folders)
     if path in listing.files:
         listing.unseen.append(Skip(path, "a second file has this name in another Unicode form"))

@@ -5,6 +5,8 @@ from datetime import tzinfo
 from functools import lru_cache
 from operator import itemgetter
 
+from graphmem.core import limits
+from graphmem.core.errors import InputError
 from graphmem.core.names import fold, note_title, tidy
 from graphmem.core.statements import UNDATED, Timing
 from graphmem.core.vocabulary import EMBEDS, LINKS_TO, TAGGED
@@ -14,6 +16,7 @@ from graphmem.sources.vault.tags import listed_tags
 from graphmem.sources.vault.values import Problem, read_values
 
 _LONGEST_QUOTE = 300
+_MARKS = "\n[({<#`$\\,%"
 _PRIVATE = "private"
 _YES = frozenset(("true", "yes", "on", "1", "так", "да", "是"))
 _LONGEST_REPEATED = 200
@@ -36,6 +39,8 @@ class Findings:
         key = (relation, object, is_link, timing)
         if offset < self._offsets.setdefault(key, offset):
             self._offsets[key] = offset
+        if len(self._offsets) > limits.NOTE_ITEMS:
+            raise InputError(limits.too_many(limits.NOTE_ITEMS, "claims for a note"))
 
     def add_link(self, offset: int, link: Link) -> None:
         if link.target is not None:
@@ -89,8 +94,16 @@ class Findings:
             counted = offset
             note.warnings.append(f"line {line}: {problem}")
         note.aliases = list(dict.fromkeys(note.aliases))
+        if len(note.aliases) > limits.NOTE_ALIASES:
+            raise InputError(limits.too_many(limits.NOTE_ALIASES, "aliases for a note"))
         note.types = list(dict.fromkeys(note.types))
         return note
+
+
+def check_marks(text: str) -> None:
+    """Refuses a text that is within the size of a note, but would take far more memory to read."""
+    if len(text) > limits.NOTE_MARKS and sum(map(text.count, _MARKS)) > limits.NOTE_MARKS:
+        raise InputError(limits.too_many(limits.NOTE_MARKS, "line ends, brackets and other marks for a note"))
 
 
 def _without_brackets(written: str) -> str:

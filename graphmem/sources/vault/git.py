@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from graphmem.core import limits
 from graphmem.core.dates import SECOND, Instant
 from graphmem.core.errors import InputError
 from graphmem.core.names import storable
-from graphmem.sources.vault.files import LARGEST_NOTE, is_hidden
+from graphmem.sources.vault.files import is_hidden
 
 # The user's own git settings must not change what is printed.
 _LOG = [
@@ -32,7 +33,10 @@ _LOG = [
     "--encoding=UTF-8",
     "--format=%x01%H%x00%at%x00%an%x00%ae",
 ]
+_STREAM_LARGE_FILES = ["-c", f"core.bigFileThreshold={limits.NOTE_SIZE}"]
 _FIND_RENAMES = ["--find-renames", "-l3000"]
+_NOT_WHOLE = "git does not have this version whole"
+_TOO_LARGE = limits.too_large(limits.NOTE_SIZE, "a note")
 _REGULAR_FILE = "100"
 _OF_A_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_INDEX_FILE")
 
@@ -111,32 +115,36 @@ class Repository:
     def _words(self, *arguments: str) -> list[str]:
         return _git(self.folder, list(arguments)).stdout.decode().split()
 
-    def blobs(self, ids: Sequence[str]) -> Generator[bytes | None]:
-        """The content of each blob in turn; None for one that is missing, damaged or too large."""
+    def blobs(self, ids: Sequence[str]) -> Generator[bytes | str]:
+        """The content of each blob in turn, or why it cannot be had."""
         done = 0
         while done < len(ids):
             for content in self._stream(ids[done:]):
                 done += 1
                 yield content
-            if done < len(ids):  # git stops at a damaged blob, so go on from the next
-                done += 1
-                yield None
+                if content is _TOO_LARGE:  # starting git again is quicker than reading past it
+                    break
+            else:
+                if done < len(ids):  # git stops at a damaged blob, so go on from the next
+                    done += 1
+                    yield _NOT_WHOLE
 
-    def _stream(self, ids: Sequence[str]) -> Iterator[bytes | None]:
+    def _stream(self, ids: Sequence[str]) -> Iterator[bytes | str]:
         with tempfile.TemporaryFile() as wanted:
             wanted.write("".join(f"{blob}\n" for blob in ids).encode())
             wanted.seek(0)
-            command = ["git", "cat-file", "--batch"]
+            command = ["git", *_STREAM_LARGE_FILES, "cat-file", "--batch"]
             pipes = {"stdin": wanted, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
             with subprocess.Popen(command, cwd=self.folder, env=_environment(), **pipes) as git:  # type: ignore[call-overload]
                 while header := git.stdout.readline().split():
                     if len(header) != 3:
-                        yield None
-                        continue
-                    size = int(header[2])
-                    if size > LARGEST_NOTE or len(content := git.stdout.read(size + 1)) <= size:
+                        yield _NOT_WHOLE
+                    elif (size := int(header[2])) > limits.NOTE_SIZE:
+                        yield _TOO_LARGE
+                    elif len(content := git.stdout.read(size + 1)) > size:
+                        yield content[:-1]
+                    else:
                         return
-                    yield content[:-1]
 
 
 def _environment() -> dict[str, str]:
@@ -149,7 +157,7 @@ def _environment() -> dict[str, str]:
 def _git(folder: Path, arguments: list[str]) -> subprocess.CompletedProcess[bytes]:
     try:
         return subprocess.run(
-            ["git", *arguments],
+            ["git", *_STREAM_LARGE_FILES, *arguments],
             cwd=folder,
             env=_environment(),
             stdin=subprocess.DEVNULL,
@@ -192,7 +200,9 @@ def _as_seen(path: str, blob: str | None, old_path: str | None) -> list[Change]:
     """The change as it looks from inside the vault, where a move to .trash is a deletion."""
 
     def is_seen(name: str | None) -> bool:
-        return name is not None and not is_hidden(name) and storable(name) == name
+        if name is None or name.count("/") > limits.FOLDER_DEPTH:
+            return False
+        return not is_hidden(name) and storable(name) == name
 
     if is_seen(path) and blob:
         return [Change(path, blob, old_path if is_seen(old_path) and old_path != path else None)]

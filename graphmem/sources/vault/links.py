@@ -1,7 +1,8 @@
 """Finding the file that a link means, by Obsidian's rules."""
 
-import unicodedata
 from functools import lru_cache
+
+from graphmem.core.unicode_forms import normal
 
 
 class LinkResolver:
@@ -84,7 +85,7 @@ def unresolved_name(target: str, source_path: str) -> str:
 
 def _from_root(target: str, source_path: str) -> tuple[str, bool]:
     """The target without `.` and `..`, and whether it names one exact place."""
-    target = unicodedata.normalize("NFC", target).strip()
+    target = normal("NFC", target).strip()
     if "/" not in target:
         return target, False
     is_relative = target.startswith(("./", "../"))
@@ -101,4 +102,4 @@ def _from_root(target: str, source_path: str) -> tuple[str, bool]:
 @lru_cache(maxsize=16_384)
 def _fold(path: str) -> str:
     # `lower()` picks the Greek sigma by what follows it, which an extension would change.
-    return unicodedata.normalize("NFC", path).lower().replace("\xa0", " ").replace("ς", "σ")
+    return normal("NFC", path).lower().replace("\xa0", " ").replace("ς", "σ")

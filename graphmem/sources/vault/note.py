@@ -5,12 +5,14 @@ from datetime import tzinfo
 from functools import lru_cache
 from itertools import accumulate
 
+from graphmem.core import limits
+from graphmem.core.errors import InputError
 from graphmem.core.names import relation_name
 from graphmem.core.recalled import without_recalled
 from graphmem.sources.vault.blocks import Heading, read_blocks
 from graphmem.sources.vault.canvas import read_canvas
 from graphmem.sources.vault.fields import find_fields
-from graphmem.sources.vault.findings import Findings
+from graphmem.sources.vault.findings import Findings, check_marks
 from graphmem.sources.vault.note_types import Note
 from graphmem.sources.vault.properties import Entry, end_of_properties, read_properties
 from graphmem.sources.vault.sections import split_sections
@@ -24,23 +26,27 @@ _DRAWING = re.compile(r"^##? Drawing[ \t]*\n+```(?:compressed-)?json\n(?:.*?\n``
 _UNCLOSED_PROPERTIES = re.compile(r"---[ \t]*\n[\w-]+:\s")
 _GIT_CONFLICT = re.compile(r"^<{7}(?: |$)", re.M)
 _LONGEST_RELATION = 200
+_LONGEST_CACHED = 20_000
 
 # Most edits leave the properties as they were.
 _properties = lru_cache(maxsize=4096)(read_properties)
 
 
 def read_note(path: str, text: str, zone: tzinfo) -> Note:
-    """Reads the decoded text of a `.md` or `.canvas` file. Only a broken canvas raises InputError."""
+    """Reads the decoded text of a `.md` or `.canvas` file. InputError if it is broken or too large."""
     if path.lower().endswith(".canvas"):
         return read_canvas(text, zone)
     text = without_recalled(text)
     body_start = end_of_properties(text)
-    entries, warning = _properties(text[:body_start]) if body_start else ([], None)
+    check_marks(block := text[:body_start])
+    read = _properties if body_start <= _LONGEST_CACHED else read_properties
+    entries, warning = read(block) if block else ([], None)
     if not body_start and _UNCLOSED_PROPERTIES.match(text):
         warning = "line 1: the properties are not closed by a line of ---, so they were read as text"
     keys = {entry.keys[0].lower() for entry in entries if entry.keys}
     if "excalidraw-plugin" in keys:
         text = text[:body_start] + _DRAWING.sub("", text[body_start:])
+    check_marks(text)
 
     findings = Findings(text, zone)
     note = findings.note
@@ -51,6 +57,8 @@ def read_note(path: str, text: str, zone: tzinfo) -> Note:
     _add_properties(findings, text[:body_start], entries, zone)
 
     blocks, headings = read_blocks(text[body_start:])
+    if len(headings) > limits.NOTE_ITEMS:
+        raise InputError(limits.too_many(limits.NOTE_ITEMS, "headings for a note"))
     spans = read_spans(" " * body_start + blocks)
     _add_body(findings, text, spans, zone)
     if "<<<<<<<" in text and "\n>>>>>>>" in text:

@@ -8,15 +8,13 @@ import frontmatter
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from graphmem.core import limits
 from graphmem.core.names import storable
 from graphmem.sources.vault.spans import WIKILINK
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _OPENING = re.compile(r"---[ \t]*\n")
 _CLOSING = re.compile(r"\n---[ \t]*(?=\n|\Z)")
-_DEEPEST = 16
-_MOST_REPEATED = 100_000
-"""The characters that aliases may add to one block."""
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 
 # YAML's punctuation inside links and placeholders is swapped for Unicode noncharacters while it is parsed.
@@ -136,8 +134,8 @@ class _Flattener:
 
     def _read(self, event: Any, depth: int) -> list[Entry]:
         line = event.start_mark.line
-        if depth > _DEEPEST:
-            raise _BrokenError("they are nested too deeply", line)
+        if depth > limits.YAML_DEPTH:
+            raise _BrokenError(f"they are {limits.too_deep(limits.YAML_DEPTH)}", line)
         if isinstance(event, yaml.ScalarEvent):
             entries = [_scalar((), event)]
         elif isinstance(event, yaml.AliasEvent):
@@ -176,8 +174,9 @@ class _Flattener:
         if anchor not in self._anchors:
             raise _BrokenError(f'"*{anchor[:40]}" refers to nothing', line)
         self._repeated += sum(len(entry.text) + len(entry.keys) + 10 for entry in self._anchors[anchor])
-        if self._repeated > _MOST_REPEATED:
-            raise _BrokenError("their aliases repeat too much", line)
+        if self._repeated > limits.YAML_REPEATED:
+            why = f"their aliases repeat too much; the limit is {limits.YAML_REPEATED:,} characters"
+            raise _BrokenError(why, line)
         return [entry._replace(line=line) for entry in self._anchors[anchor]]
 
 
@@ -199,7 +198,7 @@ def _salvage(block: str) -> Iterator[Entry]:
         value = (found["value"] or "").strip()
         if found["key"]:
             keys += (_restore(_unquote(found["key"])),)
-            if not value and len(parents) < _DEEPEST:
+            if not value and len(parents) < limits.YAML_DEPTH:
                 parents.append((indent, keys[-1]))
         text_indent = indent if value.rstrip("+-") in ("|", ">") else None
         if text_indent is not None or value.startswith(("&", "*")):

@@ -9,10 +9,12 @@ from datetime import tzinfo
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from graphmem.core import limits
 from graphmem.core.dates import Period
 from graphmem.core.errors import InputError
 from graphmem.core.names import fold
 from graphmem.core.statements import Skip
+from graphmem.sources.bounded import read_whole
 from graphmem.sources.text import decode
 from graphmem.sources.vault.name_formats import ISO_WEEKS, NameFormat, WeekRule
 
@@ -165,7 +167,10 @@ class _ConfigFolder:
             self._read[file] = {}
             try:
                 loaded = json.loads(
-                    decode((self._root / self._name / file).read_bytes()).text.strip() or "{}"
+                    decode(
+                        read_whole(self._root / self._name / file, limits.NOTE_SIZE, "settings")
+                    ).text.strip()
+                    or "{}"
                 )
                 if not isinstance(loaded, dict):
                     raise InputError("it holds no JSON object")

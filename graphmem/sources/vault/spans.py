@@ -1,13 +1,13 @@
 """One pass over running text that finds its links and masks what must not be read."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from graphmem.core.names import storable
+from graphmem.core.unicode_forms import normal
 from graphmem.sources.vault.blocks import CODE
 
 COMMENT = "\x01"
@@ -165,4 +165,4 @@ def _path_of(destination: str) -> str | None:
     if address in ("", "#") or _EXTERNAL.match(address) or has_placeholder(address):
         return None
     path = unquote(_ESCAPE.sub(r"\1", address).partition("#")[0])
-    return storable(unicodedata.normalize("NFC", path)).strip()
+    return storable(normal("NFC", path)).strip()

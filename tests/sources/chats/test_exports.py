@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from graphmem.core import limits
 from graphmem.core.errors import InputError
-from graphmem.sources.chats import export_json, export_parts
 from graphmem.sources.chats.formats import FORMATS, detect
 from tests.sources.chats.helpers import Imported, at, lines_of, write, write_zip
 
@@ -178,14 +178,14 @@ def test_a_file_cut_short_keeps_what_came_before(export):
 
 
 def test_one_conversation_cannot_fill_the_memory(export, monkeypatch):
-    monkeypatch.setattr(export_json, "_LARGEST_CONVERSATION", 1 << 20)
-    imported = Imported(export(simple("Kept"), simple("x" * (2 << 20))))
-    assert imported.texts == ["Kept"]
-    assert "larger than 1 MB" in imported.skips[0].why
+    monkeypatch.setattr(limits, "CONVERSATION_SIZE", 1 << 20)
+    imported = Imported(export(simple("Kept"), simple("x" * (2 << 20)), simple("Also kept")))
+    assert imported.texts == ["Kept", "Also kept"]
+    assert "limit of 1 MB" in imported.skips[0].why
 
 
 def test_a_zip_cannot_unpack_without_bound(tmp_path, monkeypatch):
-    monkeypatch.setattr(export_parts, "_ALWAYS_UNPACKED", 1000)
+    monkeypatch.setattr(limits, "ZIP_UNPACKED", 1000)
     with pytest.raises(InputError, match="unpack it yourself"):
         detect(write_zip(tmp_path / "a.zip", {"conversations.json": " " * 5_000_000}))
 
