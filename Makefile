@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := $(BIN)/graphmem --db .demo/memory.db
 
-.PHONY: demo test test-real lint
+.PHONY: demo test test-real lint lint-page
 
 demo: .venv/installed
 	@rm -rf .demo
@@ -15,6 +15,8 @@ demo: .venv/installed
 	@printf '\nThe chat can be searched at once, with no model:\n'
 	$(DEMO) search "what does Taras owe?" --limit 2 --only passages
 	@printf '\nNext, try: $(DEMO) history Atlas\n'
+	@printf '\nTo see it all with time as a slider, open this page in a browser.\n'
+	@$(DEMO) viz --out .demo/graph.html
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n auto
@@ -28,6 +30,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+# The page's script and styles. This alone needs Node.js.
+lint-page:
+	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings .
 
 .venv/installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "graphmem needs Python 3.11 or newer: make PYTHON=python3.11")'

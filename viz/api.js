@@ -39,7 +39,8 @@ export const api = {
   },
   nodes() {
     const { scene, degrees } = picture();
-    const entry = (node) => ({ name: nameOf(node, scene.run), kind: node.kind, path: node.path ?? null });
+    const values = new Map(scene.drawn.map(({ object, value }) => [object, value]));
+const entry = (node) => ({ name: values.get(node) ?? nameOf(node, scene.run), kind: node.kind, path: node.path ?? null });
     return [...degrees.keys()].map((node) => ({ ...entry(node), ...inWindow(screen.placeOf(node)) }));
   },
   get network() {
