@@ -1,7 +1,7 @@
 """`Memory`, the one public door. It delegates, and holds no logic."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from datetime import datetime, tzinfo
@@ -38,6 +38,7 @@ from graphmem.store import conflicts, runs
 from graphmem.store.store import Run, Store
 
 if TYPE_CHECKING:
+    from graphmem.core.erasure import EraseResult
     from graphmem.core.keeping import CheckResult, SavedFile
     from graphmem.dream.schedule import Schedule
     from graphmem.recall.lookups import Lookups
@@ -277,6 +278,32 @@ class Memory:
         from graphmem.edit import review
 
         return self._write("undo", lambda undoing: review.undo(undoing, run))
+
+    def erase(
+        self,
+        *,
+        entity: str | None = None,
+        source: str | None = None,
+        fact: int | None = None,
+        also: Sequence[str] = (),
+        dry_run: bool = False,
+    ) -> "EraseResult":
+        """Delete one entity, source or fact for good, without asking. `also` are more words to take out.
+
+        If `failed` is not empty, the words may still be in the file until the next write.
+        """
+        from graphmem.edit import erasing
+
+        target, rules = erasing.Target(entity, source, fact, also), self.settings.rules
+        if dry_run:
+            return erasing.preview(self._store, target, rules)
+        return erasing.erase(self._store.run("erase"), target, rules)
+
+    def lift_erase(self, run: int) -> RunResult:
+        """Forget the tombstones of an erase, so that imports bring in what their sources still say."""
+        from graphmem.edit import erasing
+
+        return self._write("erase --lift", lambda lifting: erasing.lift(lifting, run))
 
     def relation(self, name: str, *, kind: str | None = None, same_as: str | None = None) -> RunResult:
         """Declare a relation's kind, or that it is another word for `same_as`."""

@@ -55,6 +55,7 @@ class Options:
 def consolidate(run: Run, settings: Settings, options: Options, progress: Progress) -> ConsolidateResult:
     desk = Desk(run, settings, options.retry, progress)
     run.store.database()  # a store that does not exist is an error before any other
+    run.stop_at_an_erase()
     if options.replies:
         file_route.take(desk, options.replies)
     if options.requests:

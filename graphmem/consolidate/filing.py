@@ -7,6 +7,7 @@ from graphmem.consolidate.catalog import Catalog
 from graphmem.consolidate.resolving import Resolver, unlinked
 from graphmem.consolidate.validator import Accepted
 from graphmem.core import matching
+from graphmem.core.erased_claims import screened
 from graphmem.core.names import fold
 from graphmem.core.statements import Statement
 from graphmem.store.claims import StoredClaim, said_by_note, said_by_passage
@@ -48,6 +49,10 @@ class Filer:
         """One claim, or two where it ends both an entity and a value of the same name."""
         said = accepted.statement
         said = replace(said, subject=unlinked(said.subject), object=unlinked(said.object))
+        if stones := self._ledger.tombstones:
+            if (kept := screened(stones.in_space(passage.space), said, passage.said.start)) is None:
+                return []
+            said = kept
         if passage.note_id:
             standing = said_by_note(self._view, passage.source_id, passage.note_id)
             near = {

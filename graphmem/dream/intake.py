@@ -1,7 +1,6 @@
 """The first half of a dream: refreshing the sources, consolidating and embedding."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from graphmem.consolidate.consolidator import Options, consolidate
 from graphmem.core.consolidation import ConsolidateResult
@@ -45,7 +44,7 @@ class Intake:
         for source in sources:
             if self._budget.is_out_of_time:
                 self._result.left.append(f"{source.path} was not refreshed: the time was up.")
-            elif source.format == "vault" and not Path(source.path).exists():
+            elif source.format == "vault" and not importer.location(source).exists():
                 why = "the vault is not there; if it has moved, import it from its new place"
                 self._result.failed.append(Skip(source.path, why))
             else:

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict
 
-from filelock import FileLock, Timeout
-
 from graphmem.core.dates import show
 from graphmem.core.dreaming import DreamResult
-from graphmem.core.errors import GraphmemError, ModelError, StoreError
+from graphmem.core.errors import GraphmemError, ModelError
 from graphmem.core.findings import Finding
 from graphmem.core.progress import Progress
 from graphmem.core.statements import Skip
@@ -65,16 +63,8 @@ def dream(
 
 @contextmanager
 def _locked(store: Store) -> Iterator[Store]:
-    """The system lets go of the lock when a process dies, so there is never a stale one."""
-    lock = FileLock(store.side_file("dream.lock"), mode=0o600)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise StoreError(f"another dream is running on {store.path}") from None
-    try:
+    with store.dream_lock("another dream is running on {}"):
         yield store
-    finally:
-        lock.release()
 
 
 class Night:

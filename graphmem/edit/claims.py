@@ -1,6 +1,7 @@
 """Adding, retiring and retracting."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from graphmem.core.checks import checked_kind, checked_name, checked_origin, checked_relation
 from graphmem.core.date_text import When
@@ -13,6 +14,9 @@ from graphmem.store.facts import FactFilter, find_fact, find_facts, has_facts
 from graphmem.store.ledger import Provenance
 from graphmem.store.store import Run
 from graphmem.store.view import View
+
+if TYPE_CHECKING:
+    from graphmem.core.tombstones import Tombstones
 
 _MOST_SUGGESTED = 5
 
@@ -43,12 +47,31 @@ def add(
     )
     origin, declared = checked_origin(origin), checked_kind(kind) if kind else None
     with run.write() as ledger:
+        if stones := ledger.tombstones:
+            statement, source = _past_tombstones(run, stones.in_space(run.space), statement, source, origin)
         if declared:
             ledger.declare(ledger.view.rules.relations.root(statement.relation), run.space, declared)
         if not is_value and _repeats_a_value(ledger.view.within(run.space), statement):
             statement = replace(statement, is_value=True)
         by = Provenance(run.space, origin, said or moment(ledger.view.now), place=storable(source or "add"))
         ledger.claim(statement, by)
+
+
+def _past_tombstones(
+    run: Run, stones: "Tombstones", said: Statement, source: str | None, origin: str
+) -> tuple[Statement, str | None]:
+    """Only the user's own hand says an erased thing again; an agent may still have it in its context."""
+    from graphmem.core.erased_claims import screened
+
+    kept = screened(stones, said, None)
+    if origin == "manual":
+        if kept != said:
+            why = "it has erased words; it is stored as you gave it, but imports still leave them out"
+            run.result.warnings.append(Skip(f"{said.subject} {said.relation}", why))
+        return said, source
+    if kept is None:
+        raise InputError("this has been erased, so it was not stored; only origin manual can say it again")
+    return kept, source and stones.redact_name(source)
 
 
 def _repeats_a_value(view: View, statement: Statement) -> bool:

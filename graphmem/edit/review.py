@@ -18,6 +18,13 @@ def undo(run: Run, target: int) -> None:
         found = list_runs(view, only=target) if 0 < target < ledger.run else []
         if not found:
             raise NotFoundError(f"there is no run {target}; `graphmem runs` lists them")
+        if found[0].command == "erase":
+            raise InputError(
+                f"run {target} is an erase, which cannot be undone: what it deleted is gone. "
+                f"`graphmem erase --lift {target}` lets imports bring it in again"
+            )
+        if found[0].command == "erase --lift":
+            raise InputError(f"run {target} deleted tombstones, which cannot be undone; erase again instead")
         if found[0].undone:
             raise InputError(f"run {target} has already been undone")
         if run.store.space not in (None, found[0].space):

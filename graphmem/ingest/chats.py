@@ -4,7 +4,9 @@ from graphmem.core.dates import moment
 from graphmem.core.errors import UnknownNameError
 from graphmem.core.names import digest
 from graphmem.core.statements import Skip
+from graphmem.core.tombstones import Tombstones
 from graphmem.core.vocabulary import RANK, SHARED
+from graphmem.ingest import erased
 from graphmem.ingest.job import Job
 from graphmem.ingest.twins import Singles
 from graphmem.sources.chats.formats import ChatFormat
@@ -12,7 +14,15 @@ from graphmem.sources.chats.records import Checkpoint, Gone, Message
 from graphmem.store.claims import said_by_passage
 from graphmem.store.extraction import add_reading
 from graphmem.store.ledger import Provenance
-from graphmem.store.live import Paired, Single, has_been_read, logged_singles, paired_with, undone_wordings
+from graphmem.store.live import (
+    Paired,
+    Single,
+    has_been_read,
+    logged_singles,
+    paired_with,
+    spaces_logged_in,
+    undone_wordings,
+)
 from graphmem.store.passages import has_passage, passages_of_message
 from graphmem.store.sources import conversation_place, take_cursors
 
@@ -21,15 +31,19 @@ def import_chats(job: Job, chat_format: ChatFormat) -> None:
     ledger, source = job.ledger, job.source
     checkpoints, stale = take_cursors(ledger, source.id)
     messages = _Messages(job, chat_format.name if chat_format.global_ids else source.id)
-    for done, record in enumerate(chat_format.read(job.path, {} if stale else checkpoints, ledger.view.zone)):
+    stones = ledger.tombstones and ledger.tombstones.in_space(source.space)
+    known = erased.Checkpoints(stones, checkpoints) if stones else checkpoints
+    for done, record in enumerate(chat_format.read(job.path, {} if stale else known, ledger.view.zone)):
         job.progress("Reading messages", done, None)
         match record:
             case Message():
-                messages.store(record)
+                if kept := messages.without_erased(record):
+                    messages.store(kept)
             case Gone():
                 messages.remove(record)
-            case Checkpoint() if checkpoints.get(record.key) != record.value:
-                ledger.move_cursor(source.id, record.key, record.value)
+            case Checkpoint() if known.get(record.key) != record.value:
+                key = stones.redact_name(record.key) if stones else record.key
+                ledger.move_cursor(source.id, key, record.value)
             case Skip():
                 job.result.skipped.append(record)
     messages.withdraw_logged_rewinds()
@@ -48,9 +62,29 @@ class _Messages:
             if self._space == SHARED or single.space in (self._space, SHARED)
         )
         self._rewound: list[Message] = []
+        self._stones = job.ledger.tombstones
+        # So it must also leave out of them what their space has erased.
+        is_shared = self._stones and self._space == SHARED
+        self._logged_in = spaces_logged_in(job.ledger.view) if is_shared else {}
 
     def _key(self, record: Message | Gone) -> int:
-        return digest(self._id_scope, record.conversation, record.id)
+        if isinstance(record, erased.Redacted):
+            return record.key
+        key = digest(self._id_scope, record.conversation, record.id)
+        stones = self._stones_for(record)
+        return erased.salted_key(stones, key, record.conversation, record.id) if stones else key
+
+    def _stones_for(self, record: Message | Gone) -> Tombstones | None:
+        return self._stones and self._stones.in_space(self._logged_in.get(record.conversation, self._space))
+
+    def without_erased(self, message: Message) -> Message | None:
+        stones, source = self._stones_for(message), self._job.source
+        if not (self._stones and stones):
+            return message
+        place = conversation_place(source.format, source.path, message.conversation)
+        if erased.is_erased(self._stones if self._space == SHARED else stones, message, place):
+            return None
+        return erased.with_identity(stones, message, self._key(message), _fingerprint(message))
 
     def _said(self, message: Message) -> int:
         return self._ledger.view.now if message.time is None else message.time
@@ -115,15 +149,16 @@ class _Messages:
         key = self._key(gone)
         pairs = paired_with(self._ledger.view, self._space, key)
         was_stored = self._take_out(key, pairs, gone.lapsed) or pairs
-        if gone.said and self._logged and not was_stored:
-            self._rewound.append(gone.said)
+        if gone.said and self._logged and not was_stored and (said := self.without_erased(gone.said)):
+            self._rewound.append(said)
 
     def withdraw_logged_rewinds(self) -> None:
         """Last of all, so that a message which was rewound and then said again keeps its twin."""
         for message in self._rewound:
             if logged := self._logged.take(message, self._said(message)):
                 self._ledger.pair(logged.id, self._space, self._key(message), _fingerprint(message))
-                self.remove(Gone(message.conversation, message.id))
+                key = self._key(message)
+                self._take_out(key, paired_with(self._ledger.view, self._space, key), lapsed=False)
 
     def _take_out(self, key: int, paired: list[Paired], lapsed: bool, keep: int | None = None) -> bool:
         """An edit or a rewind is a correction: what the old words claimed was never so."""
@@ -150,6 +185,8 @@ def _origin(message: Message) -> str:
 
 
 def _fingerprint(message: Message) -> int:
+    if isinstance(message, erased.Redacted):
+        return message.fingerprint
     # An event's time is when it was last saved, which some calendars change at every export.
     time = None if message.statements else message.time
     return digest(message.conversation, message.id, message.role, message.speaker, time, message.text)

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 
 from graphmem.core.dates import moment
+from graphmem.core.erased_claims import is_redacted
 from graphmem.core.errors import UnknownNameError
 from graphmem.core.names import digest
 from graphmem.core.statements import Skip
+from graphmem.core.tombstones import ERASED, Tombstones
 from graphmem.core.vocabulary import Kind
+from graphmem.ingest.erased import screened_line
 from graphmem.ingest.job import Job
 from graphmem.sources.claims_file import ClaimLine, KindLine, UnknownField, read_claims
 from graphmem.store.claims import known_digests
@@ -15,16 +19,21 @@ from graphmem.store.ledger import Provenance
 from graphmem.store.sources import take_cursors
 
 _LINES_TO_A_BATCH = 1000
+_Record = ClaimLine | KindLine | UnknownField | Skip
 
 
 def import_claims(job: Job) -> None:
-    name = job.path.name
+    name = Path(job.source.path).name
+    stones = job.ledger.tombstones and job.ledger.tombstones.in_space(job.source.space)
     kinds: dict[str, Kind] = {}
     records, done = read_claims(job.path, job.ledger.view.zone), 0
     while batch := list(islice(records, _LINES_TO_A_BATCH)):
         job.progress("Reading claims", done, None)
         done += len(batch)
-        digests, known = _look_ahead(job, [record for record in batch if isinstance(record, ClaimLine)])
+        lines = [record for record in batch if isinstance(record, ClaimLine)]
+        digests, known = _look_ahead(job, lines)
+        if stones:
+            batch, digests, known = _without_erased(job, stones, batch, digests, name)
         for record in batch:
             if isinstance(record, ClaimLine):
                 if (fingerprint := next(digests)) not in known:
@@ -52,6 +61,28 @@ def _look_ahead(job: Job, lines: list[ClaimLine]) -> tuple[Iterator[int], set[in
     objects = [statement.object for statement in statements if not statement.is_value]
     job.ledger.expect({*objects, *[statement.subject for statement in statements]}, space)
     return iter(digests), known
+
+
+def _without_erased(
+    job: Job, stones: Tombstones, batch: list[_Record], digests: Iterator[int], file_name: str
+) -> tuple[list[_Record], Iterator[int], set[int]]:
+    """A line that loses some words is known by a salted digest from then on."""
+    kept: list[_Record] = []
+    fingerprints = []
+    for record in batch:
+        if isinstance(record, ClaimLine):
+            fingerprint = next(digests)
+            if line := screened_line(stones, record):
+                kept.append(line)
+                is_changed = is_redacted(line.statement, line.source or file_name)
+                fingerprints.append(stones.salted(fingerprint) if is_changed else fingerprint)
+            else:
+                job.result.skipped.append(Skip(f"{file_name}:{record.line}", ERASED))
+        elif isinstance(record, KindLine):
+            kept.append(KindLine(stones.redact_relation(record.relation), record.kind))
+        else:
+            kept.append(record)
+    return kept, iter(fingerprints), known_digests(job.ledger.view, job.source.space, fingerprints)
 
 
 def _digest(record: ClaimLine, source: int) -> int:

@@ -22,6 +22,7 @@ from graphmem.store.ledger import Ledger
 from graphmem.store.scope import Scope
 from graphmem.store.sources import Source, known_sources, save_source
 from graphmem.store.store import Run
+from graphmem.store.tombstones import located
 
 FORMATS = ("vault", "claims", "dump", *chat_formats.FORMATS)
 
@@ -52,8 +53,14 @@ class Importer:
             warning = "the store is inside the vault, where file sync can corrupt it"
             self._run.result.warnings.append(Skip(str(store.path), warning))
         with _rare_cycle_collection(), self._run.write() as ledger:
+            stones = ledger.tombstones and ledger.tombstones.in_space(self._run.space)
+            if stones and stones.has("source", str(path)):
+                self._run.result.skipped.append(Skip(str(path), "it has been erased; see `erase --lift`"))
+                return
             source = self._source_for(ledger, path, format_name)
             source.path, source.with_history = str(path), self._history
+            if ledger.tombstones:
+                source.path = ledger.tombstones.in_space(source.space).redact_name(source.path)
             save_source(ledger, source)
             self._import(ledger, source)
 
@@ -71,16 +78,23 @@ class Importer:
             with self._run.write():
                 pass
 
+    def location(self, source: Source) -> Path:
+        database = self._run.store.database()
+        with database.transaction():
+            return located(database, source.path, source.space)
+
     def refresh_source(self, source: Source) -> None:
         result = self._run.result
-        if not Path(source.path).exists():
+        if not self.location(source).exists():
             why = "no longer there; if it has moved, import it from its new place"
             result.skipped.append(Skip(source.path, why))
             return
         source.with_history &= self._history
         try:
             with _rare_cycle_collection(), self._run.write() as ledger:
-                self._import(ledger, source)
+                # It may have been erased since the sources were listed.
+                if not ledger.tombstones or source.id in {each.id for each in known_sources(ledger.view)}:
+                    self._import(ledger, source)
         except InputError as error:
             result.failed.append(Skip(source.path, str(error)))
 
@@ -109,12 +123,12 @@ class Importer:
             if source.format == format_name and source.space in spaces
         ]
         for source in known:
-            if source.path == str(path):
+            if located(ledger.view.database, source.path, source.space) == path:
                 return source
         for source in known:
-            old = Path(source.path)
+            old = located(ledger.view.database, source.path, source.space)
             if (
-                is_moved_vault(ledger.view, source, path)
+                is_moved_vault(ledger.view, source, old, path)
                 if format_name == "vault"
                 else _is_moved_file(old, path)
             ):

@@ -1,6 +1,7 @@
 """What every importer is given."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from graphmem.core.progress import Progress
@@ -9,9 +10,10 @@ from graphmem.settings import Settings
 from graphmem.store.ledger import Ledger
 from graphmem.store.scope import Scope
 from graphmem.store.sources import Source
+from graphmem.store.tombstones import located
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Job:
     """The import of one source, in one transaction."""
 
@@ -25,6 +27,6 @@ class Job:
     reader: Scope
     """Who reads the result. A vault that a space refreshes may hold other spaces' notes."""
 
-    @property
+    @cached_property
     def path(self) -> Path:
-        return Path(self.source.path)
+        return located(self.ledger.view.database, self.source.path, self.source.space)

@@ -8,13 +8,15 @@ from graphmem.core.dates import Period, moment
 from graphmem.core.errors import InputError
 from graphmem.core.names import digest, storable, tidy
 from graphmem.core.statements import Skip
+from graphmem.core.tombstones import ERASED
 from graphmem.core.vocabulary import RANK, SHARED, weaker
+from graphmem.ingest import erased
 from graphmem.ingest.twins import LONGEST_TURN, Singles
 from graphmem.sources.chats.fields import clean, without_tags
 from graphmem.sources.chats.records import Message
 from graphmem.store.ledger import Ledger, Provenance
 from graphmem.store.live import imported_singles, live_source
-from graphmem.store.sources import cursor_value
+from graphmem.store.sources import LIVE, conversation_place, cursor_value
 from graphmem.store.store import Run
 
 CHECKPOINT = "Checkpoint"
@@ -54,6 +56,7 @@ def log_turn(run: Run, turn: Turn, said_at: When | None, origin: str) -> None:
             if single.space in (run.space, SHARED)
             or (run.space == SHARED and single.conversation == conversation)
         )
+        stones = ledger.tombstones and ledger.tombstones.in_space(run.space)
         for part, text in parts.items():
             is_user = part == "user"
             message = Message(
@@ -64,6 +67,11 @@ def log_turn(run: Run, turn: Turn, said_at: When | None, origin: str) -> None:
                 time=said.start,
                 speaker=(tidy(storable(turn.speaker or "")) or None) if is_user else None,
             )
+            if stones:
+                if erased.is_erased(stones, message, conversation_place(LIVE, "", conversation)):
+                    run.result.skipped.append(Skip(part, ERASED))
+                    continue
+                message = erased.redacted(stones, message)
             by = Provenance(run.space, weaker(highest, "user" if is_user else "agent"), said, source)
             if not message.text:
                 run.result.skipped.append(Skip(part, "it holds only recalled text"))

@@ -18,11 +18,13 @@ from graphmem.store.premises import falls
 from graphmem.store.scope import decided, in_force, visible
 from graphmem.store.view import View
 
-_TIMING = "c.is_end, c.start_at, c.start_close, c.start_label, c.to_at, c.to_close, c.to_label, c.still"
+TIMING_COLUMNS = (
+    "c.is_end, c.start_at, c.start_close, c.start_label, c.to_at, c.to_close, c.to_label, c.still"
+)
 
 _OF_SUBJECTS = f"""
     SELECT c.id, c.object_id, c.object_text, c.origin, c.said_at, c.said_label, {in_force("c")},
-           c.recorded_at, c.source_id, c.note_id, c.place, c.passage_id, {_TIMING},
+           c.recorded_at, c.source_id, c.note_id, c.place, c.passage_id, {TIMING_COLUMNS},
            d.kind, d.at, d.at_label, d.until, d.recorded_at, c.subject_id
     FROM json_each(:subjects) wanted CROSS JOIN claim c ON c.subject_id = wanted.value
     LEFT JOIN decision d ON d.claim_id = c.id AND {in_force("d")}
@@ -30,7 +32,7 @@ _OF_SUBJECTS = f"""
 """
 
 
-def _timing(is_end: int, *columns: Any) -> Timing:
+def timing_from(is_end: int, *columns: Any) -> Timing:
     start_at, start_close, start_label, to_at, to_close, to_label, still = columns
     if start_at is None and to_at is None:
         return UNDATED
@@ -113,7 +115,7 @@ def with_values_as_entities(claims: list[Claim]) -> list[Claim]:
 def _claim(row: tuple[Any, ...], entities: Groups[int]) -> Claim:
     claim, object_id, text, origin, said_at, said_label = row[:6]
     key = entities.root(object_id) if object_id else fold(text)
-    return Claim(claim, key, text, origin, Period(said_at, said_at, said_label), _timing(*row[12:20]))
+    return Claim(claim, key, text, origin, Period(said_at, said_at, said_label), timing_from(*row[12:20]))
 
 
 def _document(
@@ -141,7 +143,7 @@ class StoredClaim(NamedTuple):
 
 _STORED = f"""
     SELECT c.id, c.space, c.subject_id, c.subject_text, c.relation, c.object_id, c.object_text,
-           c.said_at, c.said_label, c.digest, c.quote, c.model IS NOT NULL, {_TIMING}
+           c.said_at, c.said_label, c.digest, c.quote, c.model IS NOT NULL, {TIMING_COLUMNS}
     FROM claim c WHERE {in_force("c")} AND {visible("c")} AND
 """
 _STILL_SAID = f"NOT EXISTS (SELECT 1 {decided('lapse withdraw', 'claim_id', 'c')})"
@@ -149,7 +151,9 @@ _STILL_SAID = f"NOT EXISTS (SELECT 1 {decided('lapse withdraw', 'claim_id', 'c')
 
 def _stored(view: View, condition: str, **parameters: Any) -> list[StoredClaim]:
     return [
-        StoredClaim._make((*row[:7], moment(row[7])._replace(label=row[8]), _timing(*row[12:]), *row[9:12]))
+        StoredClaim._make(
+            (*row[:7], moment(row[7])._replace(label=row[8]), timing_from(*row[12:]), *row[9:12])
+        )
         for row in view.query(f"{_STORED} {condition} ORDER BY c.id", **parameters)
     ]
 
@@ -183,7 +187,7 @@ _RECORDS = f"""
     SELECT c.id, c.subject_text, c.relation, c.object_text, c.origin, c.note_id, c.place, c.quote, c.said_at,
            c.said_label, (SELECT min(d.at) {decided("lapse", "claim_id", "c")}),
            EXISTS (SELECT 1 {decided("retract withdraw", "claim_id", "c")}),
-           c.space, c.run_id, c.line, p.message_id, p.speaker, c.model, {_TIMING}
+           c.space, c.run_id, c.line, p.message_id, p.speaker, c.model, {TIMING_COLUMNS}
     FROM claim c LEFT JOIN passage p ON p.id = c.passage_id
     WHERE c.id IN (SELECT value FROM json_each(:ids)) AND {visible("c")} ORDER BY c.said_at, c.id
 """
@@ -200,7 +204,7 @@ def claim_records(view: View, ids: Iterable[int]) -> dict[int, ClaimRecord]:
             subject,
             relation,
             text,
-            _dates_in_words(_timing(*row[18:]), view.zone),
+            _dates_in_words(timing_from(*row[18:]), view.zone),
             origin,
             source_name(notes.get(note), place),
             quote,

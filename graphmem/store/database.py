@@ -177,6 +177,20 @@ class Database:
         """The same for the most numerous rows. Give `bulk.NULL` for None, and 0 or 1 for a boolean."""
         return self._waiting.add(table, columns, values)
 
+    def compact(self) -> None:
+        """Write the file anew, without its free pages and the dead parts of the others."""
+        with self._lock, self._reporting():
+            self._when_free("VACUUM")
+
+    def empty_log(self, patience: float) -> bool:
+        """Move the log into the file and cut it to nothing. False if a reader still needs it."""
+        with self._lock, self._reporting():
+            self._sqlite.execute(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
+            try:
+                return not self._sqlite.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            finally:
+                self._sqlite.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+
     def copy_to(self, path: Path) -> None:
         """Write one moment of it into a draft. Writers do not wait."""
         with self._lock, self._reporting(f"copy the store into {path.parent}"):

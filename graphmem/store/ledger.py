@@ -2,8 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from graphmem.core.dates import Instant, Period
 from graphmem.core.names import fold, note_title, tidy
@@ -18,7 +20,11 @@ from graphmem.store.naming import NameKind, namings_of, namings_under
 from graphmem.store.rules import Rules
 from graphmem.store.runs import KEYS_OF_RUN
 from graphmem.store.scope import Scope
+from graphmem.store.tombstones import load_tombstones
 from graphmem.store.view import View
+
+if TYPE_CHECKING:
+    from graphmem.core.tombstones import Tombstones
 
 ClaimDecision = Literal["lapse", "withdraw", "retract", "dismiss"]
 """
@@ -104,6 +110,19 @@ class Ledger:
         deriver.derive(self._keys, first_new_entity=self._last_entity + 1)
         search_index.add_rows_after(self._database, *self._last_indexed)
         return deriver.changes
+
+    @cached_property
+    def tombstones(self) -> "Tombstones | None":
+        """What has been erased and must not be written again; None in most stores."""
+        return load_tombstones(self._database)
+
+    @contextmanager
+    def rewriting(self, keys: list[Key]) -> Iterator[None]:
+        """For an erase, which changes rows under `keys` and indexes all that is left."""
+        yield
+        self._keys.update(keys)
+        _, *self._last_indexed = self._database.execute(_LAST_IDS).fetchone()
+        self._reload_rules()
 
     # Entities
 

@@ -45,6 +45,14 @@ def logged_singles(view: View) -> list[Single]:
     return [Single._make(row) for row in view.query(_SINGLES + of_live, format=LIVE)]
 
 
+def spaces_logged_in(view: View) -> dict[str, str]:
+    """The space of each conversation that has been logged."""
+    sql = (
+        "SELECT conversation, space FROM passage WHERE source_id IN (SELECT id FROM source WHERE format = ?)"
+    )
+    return dict(view.database.execute(f"{sql} AND conversation > ''", [LIVE]))
+
+
 def imported_singles(view: View, first: Instant, last: Instant) -> list[Single]:
     between = "message_key IS NOT NULL AND said_at BETWEEN :first AND :last AND for_model"
     return [Single._make(row) for row in view.query(_SINGLES + between, first=first, last=last)]

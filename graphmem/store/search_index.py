@@ -47,6 +47,13 @@ def add_rows_after(database: Database, passage: int, claim: int, name: int) -> N
             add(database, last)
 
 
+def rebuild(database: Database) -> None:
+    """Index everything afresh. Deleting a row would leave its words behind."""
+    for table in ("passage", "claim", "name"):
+        database.execute(f"INSERT INTO {table}_search ({table}_search) VALUES ('delete-all')")
+    add_rows_after(database, 0, 0, 0)
+
+
 def _add_passages(database: Database, last: int) -> None:
     database.execute_many(
         "INSERT INTO passage_search (rowid, text, context) VALUES (?, ?, ?)",

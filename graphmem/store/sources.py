@@ -71,6 +71,11 @@ def cursor_keys(view: View, source: int) -> set[str]:
     return {key for key, value in dict(view.query(_VALUES, source=source)).items() if value is not None}
 
 
+def cursor_values(view: View, source: int) -> dict[str, str]:
+    latest = dict(view.query(_VALUES, source=source))
+    return {key: value for key, value in latest.items() if value is not None and key != _REWOUND}
+
+
 def cursor_value(view: View, source: int, key: str) -> str | None:
     sql = f"SELECT value FROM cursor c WHERE source_id = :source AND key = :key AND {in_force('c')}"
     return next((value for (value,) in view.query(f"{sql} ORDER BY id DESC", source=source, key=key)), None)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from graphmem.core.date_text import When, read_date
 from graphmem.core.dates import FOREVER, Instant, Period, moment
+from graphmem.core.errors import StoreError
 from graphmem.core.results import RunResult
 from graphmem.core.statements import Skip
 from graphmem.core.vocabulary import SHARED
@@ -22,6 +23,7 @@ from graphmem.store.facts import facts_by_id
 from graphmem.store.rules import Rules
 from graphmem.store.runs import add_to_totals, stamp_run
 from graphmem.store.scope import Scope
+from graphmem.store.tombstones import erasure_state
 from graphmem.store.view import View
 
 if TYPE_CHECKING:
@@ -64,6 +66,21 @@ class Store:
         """A path beside the store, named after it."""
         path = self.path.resolve()
         return path.with_name(f"{path.name}.{suffix}")
+
+    @contextmanager
+    def dream_lock(self, refusal: str) -> Iterator[None]:
+        """The system lets go of the lock when a process dies, so there is never a stale one."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.side_file("dream.lock"), mode=0o600)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise StoreError(refusal.format(self.path)) from None
+        try:
+            yield
+        finally:
+            lock.release()
 
     def database(self, create: bool = False) -> Database:
         with self._opening:
@@ -128,6 +145,12 @@ class Run:
         self.result = RunResult()
         self._command = command
         self._dry_run = dry_run
+        self._last_erasure: int | None = None
+
+    def stop_at_an_erase(self) -> None:
+        """For a run that holds text between its transactions: once anything is erased, it writes no more."""
+        with self.store.read() as view:
+            self._last_erasure, _ = erasure_state(view.database)
 
     @contextmanager
     def write(
@@ -143,6 +166,9 @@ class Run:
         with self._database(create) as database, database.transaction(write=True, keep=not self._dry_run):
             if first:
                 first(database)
+            last_erasure, needs_scrubbing = erasure_state(database)
+            if self._last_erasure not in (None, last_erasure):
+                raise StoreError("something was erased while this was going, so it stops here; run it again")
             now = self.store.clock()
             run, stamp = stamp_run(database, self.result.run, self._command, self.space, now)
             ledger = Ledger(View(database, Scope(), zone, now), run, stamp)
@@ -167,6 +193,17 @@ class Run:
         result.added_facts = (result.added_facts + added)[:EXAMPLES_KEPT]
         result.retired_facts = (result.retired_facts + retired)[:EXAMPLES_KEPT]
         result.conflicts = conflicts
+        if needs_scrubbing and not self._dry_run:
+            self._finish_erasing(database)
+
+    def _finish_erasing(self, database: Database) -> None:
+        from graphmem.store import scrubbing
+
+        try:
+            scrubbing.scrub(database)
+        except StoreError as error:
+            if (warning := scrubbing.unfinished(database, error)) not in self.result.warnings:
+                self.result.warnings.append(warning)
 
     @contextmanager
     def _database(self, create: bool) -> Iterator[Database]:

@@ -85,7 +85,7 @@ def reading_commands(word):
 
 ONLY_WRITE = {
     *("add", "retire", "retract", "undo", "alias", "merge", "distinct", "owner", "trust", "log"),
-    *("embed", "install-hermes"),
+    *("embed", "erase", "install-hermes"),
 }
 SERVES_THE_TOOLS = {"mcp"}
 

@@ -26,6 +26,7 @@ def catch_up(mirror: Mirror, listing: Listing, read_all: bool) -> None:
         if version.note or version.digest is None:
             revision.written[path] = version
 
+    mirror.leave_out_erased(revision)
     mirror.find_renames(revision, stamps={path: listing.files[path].stamp for path in changed})
     notes = {path for path, tracked in files.items() if is_note(path) and not tracked.skipped}
     refuse_mass_deletion(job, revision.removed & notes, len(notes))

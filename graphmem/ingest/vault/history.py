@@ -31,6 +31,7 @@ def replay(mirror: Mirror, repository: Repository, commits: list[Commit], listin
             for change in commit.changes:
                 version = _version(mirror, revision.at, commit, change, blobs) if change.blob else None
                 _add_change(mirror, revision, change, version, listing, deleted_early)
+            mirror.leave_out_erased(revision)
             mirror.find_renames(revision)
             mirror.apply(revision)
             for path in revision.written:

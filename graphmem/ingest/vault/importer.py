@@ -21,7 +21,12 @@ _SHARED_NOTES_OF_A_MOVED_VAULT = 0.5
 def import_vault(job: Job) -> None:
     view, result = job.ledger.view, job.result
     earlier = len(result.skipped), len(result.warnings)
-    listing = list_files(job.path)
+    listing, veil = list_files(job.path), None
+    if job.ledger.tombstones:
+        from graphmem.ingest.vault.erased import Veil
+
+        veil = Veil(job, job.ledger.tombstones)
+        listing = veil.listing(listing)
     obsidian = VaultSettings.load(job.path)
     rules = digest(job.settings.rules, job.settings.created_from)
     repository = _repository(job)
@@ -34,7 +39,7 @@ def import_vault(job: Job) -> None:
     ):
         from graphmem.ingest.vault.update import update  # the readers take longer to load than to skip
 
-        whole = update(job, listing, obsidian, repository, rules)
+        whole = update(job, listing, obsidian, repository, rules, veil)
     result.skipped += [*listing.unseen, *(Skip(path, why) for path, why in whole.skipped.items())]
     result.warnings += obsidian.warnings
     if not any(map(is_note, listing.files)):
@@ -48,6 +53,8 @@ def _is_readers(job: Job, where: str) -> bool:
     if job.reader.space is None:
         return True
     path = where.rpartition(" in commit ")[0] or where
+    if path.startswith("⟦") and "/" not in path:  # an erased note no longer says whose it was
+        return False
     tracked = json.loads(sources.cursor_value(job.ledger.view, job.source.id, path) or "{}")
     return job.reader.sees(
         tracked.get("space") or Placer(job.settings.rules, job.source.space).place(path).space
@@ -62,9 +69,8 @@ def _repository(job: Job) -> Repository | None:
         return None
 
 
-def is_moved_vault(view: View, source: sources.Source, path: Path) -> bool:
+def is_moved_vault(view: View, source: sources.Source, old: Path, path: Path) -> bool:
     """Whether a vault that has left its place is the one now at `path`."""
-    old = Path(source.path)
     if old.is_dir() and any(map(is_note, list_files(old).files)):
         return False
     notes = {file for file in sources.cursor_keys(view, source.id) - {WHOLE} if is_note(file)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphmem.core.date_text import maybe_date
 from graphmem.core.dates import DAY, Instant, Period, moment
@@ -21,6 +21,9 @@ from graphmem.sources.vault.note_types import Note
 from graphmem.sources.vault.renames import Content, match_renames
 from graphmem.sources.vault.settings import VaultSettings
 from graphmem.store.sources import withdraw_all
+
+if TYPE_CHECKING:
+    from graphmem.ingest.vault.erased import Veil
 
 OWN_REPORT = "written by graphmem"
 
@@ -48,12 +51,15 @@ class Revision:
 
 
 class Mirror:
-    def __init__(self, job: Job, state: State, obsidian: VaultSettings, placer: Placer) -> None:
+    def __init__(
+        self, job: Job, state: State, obsidian: VaultSettings, placer: Placer, veil: "Veil | None"
+    ) -> None:
         self.job = job
         self.state = state
         self.warnings: dict[str, list[str]] = {}
         """Of each note's latest version, if this import read it."""
         self._obsidian = obsidian
+        self._veil = veil
         self.placer = placer
         self._zone = job.ledger.view.zone
         self.identities = Identities(job.ledger, job.source.id, state, placer)
@@ -64,7 +70,7 @@ class Mirror:
             self._watch(path, tracked.links)
 
     def why_skipped(self, path: str) -> str | None:
-        return self._obsidian.why_skipped(path) or (
+        return self._obsidian.why_skipped(self._veil.real(path) if self._veil else path) or (
             "excluded by a rule" if self.placer.excludes(path) else None
         )
 
@@ -87,6 +93,10 @@ class Mirror:
         if encoding:
             note.warnings.append(f"not in UTF-8; read as {encoding}")
         return Version(at, skipped=OWN_REPORT) if note.generated else Version(at, note, text, fingerprint)
+
+    def leave_out_erased(self, revision: Revision) -> None:
+        if self._veil:
+            self._veil.screen(revision, self.state)
 
     def find_renames(self, revision: Revision, stamps: dict[str, str] | None = None) -> None:
         """Turn removals that match new files into moves. An attachment is known by its stamp."""
@@ -248,6 +258,7 @@ class Mirror:
             at = max(cause_at, tracked.edited_at or cause_at)
             note = read_note(path, self._notes.text_of(tracked), self._zone)
             note.types = tracked.types
+            note = self._veil.without_blanked(path, note) if self._veil else note
             self._sync(Edit(path, tracked, note, at, moment(at), tracked.creator))
 
     def _leads_elsewhere(self, path: str, link: str) -> bool:

@@ -8,6 +8,7 @@ from graphmem.core.placement import Placer
 from graphmem.core.statements import Skip
 from graphmem.ingest.job import Job
 from graphmem.ingest.vault.disk import catch_up
+from graphmem.ingest.vault.erased import Veil
 from graphmem.ingest.vault.history import replay
 from graphmem.ingest.vault.mirror import Mirror
 from graphmem.ingest.vault.starting_over import forget_files, refile_the_past, settle_forgotten
@@ -27,7 +28,12 @@ class History(NamedTuple):
 
 
 def update(
-    job: Job, listing: Listing, obsidian: VaultSettings, repository: Repository | None, rules: int
+    job: Job,
+    listing: Listing,
+    obsidian: VaultSettings,
+    repository: Repository | None,
+    rules: int,
+    veil: Veil | None,
 ) -> Whole:
     cursors, stale = sources.take_cursors(job.ledger, job.source.id)
     state = State(cursors)
@@ -42,10 +48,12 @@ def update(
     if history and replays_all:
         sources.withdraw_all(job.ledger, job.source.id, keep_lapsed_by=history.commits[0].time)
         state.whole = Whole()
-    mirror = Mirror(job, state, obsidian, Placer(job.settings.rules, job.source.space))
+    placer = veil.placer if veil else Placer(job.settings.rules, job.source.space)
+    mirror = Mirror(job, state, obsidian, placer, veil)
     if history:
         mirror.identities.replays_from_the_start = replays_all
-        replay(mirror, history.repository, history.commits, listing)
+        commits = list(map(veil.commit, history.commits)) if veil else history.commits
+        replay(mirror, history.repository, commits, listing)
         mirror.identities.replays_from_the_start = False
     catch_up(mirror, listing, read_all=has_new_settings and not replays_all)
     settle_forgotten(mirror, forgotten, listing, replays_all)

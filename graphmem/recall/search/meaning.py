@@ -20,6 +20,7 @@ from graphmem.recall.search.question import read_question
 from graphmem.store import vectors
 from graphmem.store.search_index import Indexed
 from graphmem.store.store import Run, Store
+from graphmem.store.tombstones import erasure_state
 from graphmem.store.view import View
 
 if TYPE_CHECKING:
@@ -76,13 +77,14 @@ class Semantics:
         self._embedder: embedding.Embedder | None = None
         self._failed_at: Instant | None = None
         self._matrices: dict[Indexed, Matrix] = {}
-        self._loaded_to = 0
+        self._loaded_to = self._last_erasure = 0
 
     def embed(self, run: Run, progress: Progress, again: bool) -> None:
         """Give a vector to each current passage and claim that has none."""
         settings = self._settings
         waiting = [vectors.Unembedded(settings.key, kind, not settings.is_remote) for kind in _KINDS]
         self._store.database()  # a missing store is reported before a model is fetched
+        run.stop_at_an_erase()
         embedder = embedding.connect(settings, patient=True)
         size = 2 * len(self._vectors(embedder, ["graphmem"])[0])
         with run.write(create=False) as ledger:
@@ -172,7 +174,10 @@ class Semantics:
 
         with self._store.read() as view:
             self._check_size(view, 2 * dimensions)
-            if not vectors.has_vector(view, self._loaded_to):  # the first time, or they were all made again
+            erasure, _ = erasure_state(view.database)
+            # The first time, or they were all made again, or some were erased.
+            if not vectors.has_vector(view, self._loaded_to) or erasure != self._last_erasure:
+                self._last_erasure = erasure
                 self._matrices, self._loaded_to = {kind: Matrix(dimensions) for kind in _KINDS}, 0
             for kind, matrix in self._matrices.items():
                 matrix.extend(vectors.vectors_after(view, self._settings.key, kind, self._loaded_to))

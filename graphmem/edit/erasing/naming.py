@@ -1,0 +1,55 @@
+"""The names of what is erased, of what was known only through it, and of what is named after it."""
+
+from graphmem.core.names import fold, note_title
+from graphmem.core.vocabulary import SHARED
+from graphmem.edit.erasing.sweep import Sweep
+from graphmem.store.erasable import NameRow
+
+
+def place_paths(sweep: Sweep) -> None:
+    """A note may be in a space by its type, which an import cannot tell from its path."""
+    plan = sweep.plan
+    for row in plan.path_rows if plan.space else ():
+        if plan.owns(row.space) and sweep.stones.redact_name(row.text) != row.text:
+            plan.erasure.add("placed", row.source_id, row.text)
+
+
+def sweep_names(sweep: Sweep) -> set[int]:
+    """Returns the entities that are left with no name."""
+    plan = sweep.plan
+    deleted, merged = plan.cuts.deleted["name"], plan.view.rules.entities(None)
+    notes = {entity for _, entity in plan.notes}
+    files = {row.entity_id for row in plan.path_rows if (row.source_id, row.entity_id) not in plan.notes}
+    bereft = {member for entity in sweep.bereft | notes for member in merged.members(entity)}
+    for entity, rows in plan.name_rows.items():
+        members = merged.members(entity)
+        used_in = {space for member in members for space in sweep.used_in.get(member, ())}
+        stays = entity not in bereft or not files.isdisjoint(members) or plan.view.rules.owner in members
+        paths = [row.text for row in rows if row.kind == "path"]
+        for row in rows:
+            is_needed = row.space in used_in or bool(used_in and row.space == SHARED)
+            if row.source_id in plan.cuts.deleted["source"]:
+                deleted.add(row.id)
+            elif not plan.owns(row.space):
+                continue
+            elif entity in plan.entities:
+                if not (is_needed and row.kind == "title"):  # another space's claims show it by this name
+                    deleted.add(row.id)
+            elif (row.source_id, entity) in plan.notes or not (stays or is_needed):
+                deleted.add(row.id)
+            else:
+                # What others say of an erased note goes on under the name that they last knew.
+                is_title = entity in notes and row.kind in ("title", "untitle")
+                _redact(sweep, row, note_title(paths[-1]) if is_title else row.text)
+    return {entity for entity, rows in plan.name_rows.items() if all(row.id in deleted for row in rows)}
+
+
+def _redact(sweep: Sweep, row: NameRow, text: str) -> None:
+    stones = sweep.stones
+    if row.kind in ("alias", "unalias") and stones.is_erased(text, is_value=True):
+        sweep.plan.cuts.deleted["name"].add(row.id)
+        return
+    text = stones.redact(text) if row.kind in ("alias", "unalias") else stones.redact_name(text)
+    if text != row.text:
+        key = fold(note_title(text) if row.kind in ("path", "gone") else text)
+        sweep.rewrite("name", row.id, text=(row.text, text), key=(None, key))
