@@ -84,7 +84,7 @@ class Passages:
 
     def _rows(self, condition: str, **parameters: object) -> dict[int, PassageRow]:
         rows = self._view.query(_PASSAGE_ROWS + condition, **self._when, **parameters)
-        return {row[0]: PassageRow(*row) for row in rows}
+        return {row[0]: PassageRow._make(row) for row in rows}
 
     def by_id(self, ids: Iterable[int]) -> dict[int, PassageRow]:
         return self._rows(f"p.id {_LISTED}", ids=as_list(ids))

@@ -64,7 +64,10 @@ class Deriver:
     def derive(self, keys: set[Key], first_new_entity: int) -> None:
         """Derive each key once. Subjects from `first_new_entity` on are known to have no facts yet."""
         changes = self.changes
-        for space, own_keys in groupby(sorted([*keys, *self._missing_roots(keys)]), itemgetter(0)):
+        ordered = [*keys, *self._missing_roots(keys)]
+        for part in (2, 1, 0):  # the order of the tuples, in a fraction of the time that comparing them takes
+            ordered.sort(key=itemgetter(part))
+        for space, own_keys in groupby(ordered, itemgetter(0)):
             added, retired = len(changes.added), len(changes.retired)
             while batch := list(islice(own_keys, _KEYS_TO_A_BATCH)):
                 self._derive_batch(space, batch, first_new_entity)

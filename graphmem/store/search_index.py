@@ -143,13 +143,14 @@ def strengths(view: View, table: Indexed, phrase: str, rows: Sequence[int]) -> d
     return dict(view.database.execute(sql, [any_of([phrase]), as_list(rows)])) if rows else {}
 
 
-def passages_with(view: View, phrase: str, rows: Sequence[int]) -> list[int]:
-    """Those of some passages that have a phrase. With no ranking it is far quicker than `strengths`."""
+def passages_with(view: View, phrases: Sequence[str], rows: Sequence[int]) -> list[tuple[int, int]]:
+    """The place of each phrase, with each of some passages that has it. Far quicker than `strengths`."""
     sql = """
-        SELECT rowid FROM passage_search
-        WHERE passage_search MATCH ? AND +rowid IN (SELECT value FROM json_each(?))
+        SELECT phrase.key, passage_search.rowid FROM json_each(?) phrase CROSS JOIN passage_search
+        WHERE passage_search MATCH phrase.value AND +passage_search.rowid IN (SELECT value FROM json_each(?))
     """
-    return [row for (row,) in view.database.execute(sql, [any_of([phrase]), as_list(rows)])]
+    queries = as_list(any_of([phrase]) for phrase in phrases)
+    return view.database.execute(sql, [queries, as_list(rows)]).fetchall()
 
 
 _NAMED_LIKE = f"""

@@ -58,12 +58,15 @@ def strongest(shares: Iterable[tuple[Strengths, float]]) -> Strengths:
 
 
 def worth(question: Question, strengths: Strengths) -> float:
-    return sum(question.terms[place].weight * strength for place, strength in strengths.items())
+    total, weights = 0.0, question.weights
+    for place, strength in strengths.items():  # twice as quick as `sum` over the one or two there are
+        total += weights[place] * strength
+    return total
 
 
 def full_worth(question: Question) -> float:
     """That of a text with every word once. Dates and meaning are measured against it."""
-    return PLAIN_MATCH * (sum(term.weight for term in question.terms) or 1)
+    return PLAIN_MATCH * (sum(question.weights) or 1)
 
 
 def present(strengths: Strengths) -> Strengths:

@@ -58,6 +58,7 @@ class FactSearch:
         self._facts: dict[int, FactRow] = {}
         self._strengths: dict[int, Strengths] = {}
         self._claims: dict[int, list[int]] = {}
+        self._ends_of: dict[int, set[int]] = {}
 
         found = candidates.facts_matching(view, question.phrases("claim"), breadth)
         found |= candidates.facts_held_by(view, closeness.nearest) if closeness.nearest else {}
@@ -76,7 +77,9 @@ class FactSearch:
         return candidates.stated_facts(self._view, wanted, limit) if entities else {}
 
     def _ends(self, fact: FactRow) -> set[int]:
-        return {self._root(end) for end in (fact.subject_id, fact.object_id) if end}
+        if fact.id not in self._ends_of:
+            self._ends_of[fact.id] = {self._root(end) for end in (fact.subject_id, fact.object_id) if end}
+        return self._ends_of[fact.id]
 
     def _naming(self, entities: set[int]) -> Strengths:
         terms = enumerate(self._question.terms)
@@ -119,7 +122,8 @@ class FactSearch:
         return [Bridge(entity, self._naming(ends), False) for ends in pairs for entity in ends - named]
 
     def _close(self, fact: FactRow) -> float:
-        return max(self._closeness.of.get(claim, 0) for claim in self._claims[fact.id])
+        close = self._closeness.of
+        return max(close.get(claim, 0) for claim in self._claims[fact.id]) if close else 0
 
     def _worth(self, fact: FactRow, strengths: Strengths) -> float:
         question = self._question
@@ -128,7 +132,7 @@ class FactSearch:
         is_only_a_name = not question.asked and question.entities and not question.date
         words = evidence.worth(question, strengths)
         words *= 1 if is_only_a_name or not question.asked.isdisjoint(strengths) else _NOT_ASKED
-        score = words + extra * evidence.full_worth(question)
+        score = words + extra * evidence.full_worth(question) if extra else words
         return score * (_OF_NAMED if self._ends(fact) & question.entities else 1)
 
     def _changed_on_date(self, fact: FactRow) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from graphmem.core.dates import DAY, Period
 from graphmem.core.prose import has_prose
 from graphmem.recall.search import evidence
-from graphmem.recall.search.evidence import PLAIN_MATCH, Closeness, Ranked
+from graphmem.recall.search.evidence import PLAIN_MATCH, Closeness, Ranked, Strengths
 from graphmem.recall.search.facts import HOP, Bridge
 from graphmem.recall.search.question import Question, names_word
 from graphmem.store import search_index
@@ -126,11 +126,13 @@ class PassageSearch:
         to_entity: dict[int | None, list[Bridge]] = {}
         for bridge in self._bridges:
             to_entity.setdefault(bridge.entity, []).append(bridge)
-        found = {row.id: [*to_entity.get(self._note(row), ())] for row in self._rows.values()}
-        stated = {bridge.entity for bridge in self._bridges if bridge.fact}
-        for entity, naming in self._view.names.namings(stated).items() if stated else ():
-            for row in search_index.passages_with(self._view, naming.title, list(found)):
-                found[row] += to_entity.get(self._view.names.merged.root(entity), ())
+        notes = ((row.id, self._note(row)) for row in self._rows.values() if row.note_id)
+        found = {row: [*to_entity[note]] for row, note in notes if note in to_entity}
+        if stated := {bridge.entity for bridge in self._bridges if bridge.fact}:
+            namings = self._view.names.namings(stated)
+            entities, titles = list(namings), [naming.title for naming in namings.values()]
+            for place, row in search_index.passages_with(self._view, titles, list(self._rows)):
+                found.setdefault(row, []).extend(to_entity.get(self._root(entities[place]), ()))
         return found
 
     @cached_property
@@ -140,7 +142,7 @@ class PassageSearch:
         return {speaker for speaker in speakers if any(names_word([speaker], phrase) for phrase in phrases)}
 
     def _hops(self, row: int) -> list[tuple[Bridge, float]]:
-        if not (self._bridges and (bridges := self._bridged[row])):
+        if not (self._bridges and (bridges := self._bridged.get(row))):
             return []
         own = self._own[row]
         return [(bridge, credit) for bridge in bridges if (credit := bridge.credit(self._question, own))]
@@ -158,25 +160,26 @@ class PassageSearch:
     def ranked(self) -> list[Ranked]:
         question, own, close = self._question, self._own, self._closeness.of
         full = evidence.full_worth(question)
-        parts: dict[Hashable, list[int]] = {}
-        for row in self._rows.values():
-            parts.setdefault(self._whole(row), []).append(row.id)
-        whole_worth = {
-            whole: evidence.worth(question, evidence.strongest((own[row], 1) for row in rows))
-            for whole, rows in parts.items()
-        }
+        wholes = [self._whole(row) for row in self._rows.values()]
+        parts: dict[Hashable, list[tuple[Strengths, float]]] = {whole: [] for whole in wholes}
+        for row_id, whole in zip(self._rows, wholes, strict=True):
+            if own[row_id]:
+                parts[whole].append((own[row_id], 1))
+        whole_worth = {whole: evidence.worth(question, evidence.strongest(parts[whole])) for whole in parts}
+        bridged = self._bridged if self._bridges else {}
 
         ranked = []
-        for row in self._rows.values():
-            near = [(row.id, 1.0), *self._around(row.id)]
-            shares = [(own[other], share) for other, share in near if own[other]]
-            shares += ((bridge.strengths, HOP) for bridge, _ in self._hops(row.id))
+        for row, whole in zip(self._rows.values(), wholes, strict=True):
+            near = self._around(row.id)
+            shares = [(own[other], share) for other, share in ((row.id, 1.0), *near) if own[other]]
+            if row.id in bridged:
+                shares += ((bridge.strengths, HOP) for bridge, _ in self._hops(row.id))
             score = evidence.worth(question, evidence.strongest(shares))
             if question.date:
                 score += full * DATE * self._on_date(row)
-            score = (score + CONVERSATION * whole_worth[self._whole(row)]) / (1 + CONVERSATION)
+            score = (score + CONVERSATION * whole_worth[whole]) / (1 + CONVERSATION)
             if close:
-                around = sum(close.get(other, 0) * share for other, share in near[1:])
+                around = sum(close.get(other, 0) * share for other, share in near)
                 score += full * evidence.MEANING * (close.get(row.id, 0) + MEANING_AROUND * around)
             score *= _substance(row) * (SPEAKER if self._is_named(row) else 1)
             ranked.append(Ranked(row.id, score, self._note(row)))

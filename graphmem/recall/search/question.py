@@ -66,6 +66,10 @@ class Question:
         """The places of the asked terms."""
         return frozenset(place for place, term in enumerate(self.terms) if term.role == "asked")
 
+    @cached_property
+    def weights(self) -> list[float]:
+        return [term.weight for term in self.terms]
+
     def phrases(self, table: search_index.Indexed) -> list[str]:
         found = (term for term in self.terms if (term.in_claims if table == "claim" else term.in_passages))
         return list(dict.fromkeys(phrase for term in found for phrase in term.phrases))
