@@ -1,6 +1,6 @@
 // `window.graphmem`, for scripts and tests. docs/viz.md describes it, and it must stay as described.
 
-import { picture, screen } from "./canvas.js";
+import { keepUpWithFrame, picture, screen } from "./canvas.js";
 import { nameOf, objectOf, originsOf, whenOf } from "./data.js";
 import { byId } from "./dom.js";
 import { currentScene } from "./scene.js";
@@ -33,14 +33,20 @@ export const api = {
     return scene.listed.map((fact) => described(fact, scene));
   },
   edges() {
+    keepUpWithFrame();
     const { scene, network } = picture();
     const drawn = scene.drawn.filter(({ id }) => network.body.edges[id]?.connected);
     return drawn.map((fact) => ({ ...described(fact, scene), ...inWindow(screen.pointOn(fact, 0.5)) }));
   },
   nodes() {
+    keepUpWithFrame();
     const { scene, degrees } = picture();
     const values = new Map(scene.drawn.map(({ object, value }) => [object, value]));
-const entry = (node) => ({ name: values.get(node) ?? nameOf(node, scene.run), kind: node.kind, path: node.path ?? null });
+    const entry = (node) => ({
+      name: values.get(node) ?? nameOf(node, scene.run),
+      kind: node.kind,
+      path: node.path ?? null,
+    });
     return [...degrees.keys()].map((node) => ({ ...entry(node), ...inWindow(screen.placeOf(node)) }));
   },
   get network() {

@@ -7,6 +7,7 @@ import { drawLabels } from "./labels.js";
 import { degreesIn, edgeLook, nodeLook } from "./looks.js";
 
 const MARGIN = 44;
+const LOW_STRIP = 300;
 const CLOSEST_FIT = 1.35;
 
 /** A vis DataSet that is told only of what has changed, which is what makes a step in time quick. */
@@ -35,13 +36,14 @@ class Shown {
 
 const frame = byId("graph");
 const [shownNodes, shownEdges] = [new Shown(opening.nodes), new Shown(opening.edges)];
-const isUpright = frame.clientHeight > 1.15 * frame.clientWidth;
+const isUpright = innerHeight > 1.3 * innerWidth;
 let network = null;
 let scene = null;
 let degrees = new Map();
 let hovered = null;
 let isFitted = true;
 let nextFrame = 0;
+let lastSize = "";
 
 /** The layout is wide, so an upright window has it on its side. */
 const turned = ({ x, y }) => (isUpright ? { x: y, y: x } : { x, y });
@@ -121,10 +123,14 @@ export function fit() {
     (screen.height - 1.2 * MARGIN) / (bottom - top + 1),
     CLOSEST_FIT,
   );
-  network.moveTo({
-    position: { x: (left + right) / 2, y: (top + bottom) / 2 },
-    scale: Math.max(scale, 0.02),
-  });
+  const selected = scene.places.get(scene.fact?.subject ?? scene.node);
+  // In a narrow window the details leave only a strip, which is better spent on the selection.
+  if (selected && screen.height < LOW_STRIP) network.moveTo({ position: turned(selected), scale: 0.6 });
+  else
+    network.moveTo({
+      position: { x: (left + right) / 2, y: (top + bottom) / 2 },
+      scale: Math.max(scale, 0.02),
+    });
 }
 
 export function move({ zoom = 1, x = 0, y = 0 }) {
@@ -147,9 +153,19 @@ function bringIntoView(node) {
   }
 }
 
+export function keepUpWithFrame() {
+  const size = `${screen.width} ${screen.height}`;
+  if (size === lastSize) return;
+  lastSize = size;
+  network.setSize();
+  if (isFitted) fit();
+  network.redraw();
+}
+
 function start() {
   network = new vis.Network(frame, { nodes: shownNodes.set, edges: shownEdges.set }, opening.options);
   frame.firstChild.removeAttribute("tabindex");
+  lastSize = `${screen.width} ${screen.height}`;
   network.body.emitter.emit("_blockRedraw");
   network.on("afterDrawing", drawOverlay);
   network.on("zoom", () => {
@@ -160,7 +176,7 @@ function start() {
     for (const node of degrees.keys())
       Object.assign(scene.places.get(node), turned(network.getPosition(node.id)));
   });
-  network.on("resize", () => requestAnimationFrame(() => isFitted && fit()));
+  new ResizeObserver(keepUpWithFrame).observe(frame);
 }
 
 export function drawGraph(next) {

@@ -128,7 +128,7 @@ export function drawLabels(pen, screen, scene, { facts, degrees, everything, lea
     scene,
     screen,
   };
-  let names = (screen.width * screen.height) / AREA_FOR_A_NAME;
+  let names = Math.max(24, (screen.width * screen.height) / AREA_FOR_A_NAME);
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 4 });
   pen.strokeStyle = palette().paper;
   pen.setLineDash([]);

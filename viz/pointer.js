@@ -9,6 +9,8 @@ import { isSaid, radiusOf } from "./looks.js";
 const REACH = 7;
 const PIECES = 8;
 
+const placeOf = ({ offsetX, offsetY }) => ({ x: offsetX, y: offsetY });
+
 function nearest(items, gapOf) {
   let [best, least] = [undefined, REACH];
   for (const item of items) {
@@ -35,21 +37,31 @@ function targetAt({ x, y }) {
 }
 
 export function wirePointer() {
-  const { network } = picture();
   const frame = byId("graph");
-  network.on("click", ({ pointer }) => {
-    const target = targetAt(pointer.DOM);
+  // The browser's own clicks, because vis-network takes a slow one for a long press.
+  let pressedAt = null;
+  frame.addEventListener(
+    "pointerdown",
+    (event) => {
+      pressedAt = placeOf(event);
+    },
+    true,
+  );
+  frame.addEventListener("click", (event) => {
+    const place = placeOf(event);
+    if (pressedAt && Math.hypot(place.x - pressedAt.x, place.y - pressedAt.y) > REACH) return;
+    const target = targetAt(place);
     if (target?.node) selectNode(target.node);
     else if (target) selectFact(target.fact);
     else selectNothing();
   });
-  network.on("doubleClick", ({ pointer }) => {
-    const node = targetAt(pointer.DOM)?.node;
+  frame.addEventListener("dblclick", (event) => {
+    const node = targetAt(placeOf(event))?.node;
     if (node && node.kind !== "value") expand(node);
   });
   frame.addEventListener("pointermove", (event) => {
     if (event.buttons || event.pointerType === "touch") return;
-    const target = targetAt({ x: event.offsetX, y: event.offsetY });
+    const target = targetAt(placeOf(event));
     frame.classList.toggle("pointing", Boolean(target));
     hover(target?.node ? target : null);
   });

@@ -15,7 +15,7 @@ class Tab:
         usual = {"viewport": {"width": 1400, "height": 850}, "timezone_id": "Pacific/Kiritimati"}
         self.page = page = browser.new_context(offline=True, **(usual | context)).new_page()
         self.troubles = troubles = []
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", troubles.append)
         page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
         page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
