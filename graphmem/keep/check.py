@@ -8,16 +8,18 @@ from graphmem.core.progress import Progress
 from graphmem.core.vocabulary import SHARED
 from graphmem.store import checking, migrate, whereabouts
 from graphmem.store.runs import add_to_totals
+from graphmem.store.scope import Scope
 from graphmem.store.store import Store
+
+_ROUNDS = 3
+"""Mending the file, and then its schema, may each bring more to light."""
 
 
 def check(store: Store, repair: bool, progress: Progress) -> CheckResult:
     if repair and store.space not in (None, SHARED):
         raise InputError("a repair reaches every space; run it with no --space")
     result = CheckResult(problems=_examine(store, progress))
-    if repair and not any(
-        each.part in ("file", "schema") and not each.repairable for each in result.problems
-    ):
+    if repair:
         _repair(store, result, progress)
     result.ok = not result.problems
     result.warnings = whereabouts.all_warnings(store.path)
@@ -34,19 +36,24 @@ def _examine(store: Store, progress: Progress) -> list[Problem]:
 
 
 def _repair(store: Store, result: CheckResult, progress: Progress) -> None:
-    run, found = store.run("check --repair"), result.problems
+    run = store.run("check --repair")
     run.result = result
-    with run.write(create=False) as ledger:
-        if found:
-            database = ledger.view.database
-            added, retired = checking.Examination(database, None, progress).repair(ledger.run)
-            add_to_totals(database, ledger.run, added, retired)
-            seen = ledger.view.within(store.space).scope
-            result.added, result.retired = seen.total(added), seen.total(retired)
-    if found:
-        result.problems = _examine(store, progress)
+    for _ in range(_ROUNDS):
+        found = result.problems
+        if any(each.part in ("file", "schema") and not each.repairable for each in found):
+            return
+        with run.write(create=False) as ledger:
+            if found:
+                database, seen = ledger.view.database, Scope(store.space)
+                added, retired = checking.Examination(database, None, progress).repair(found, ledger.run)
+                add_to_totals(database, ledger.run, added, retired)
+                result.added += seen.total(added)
+                result.retired += seen.total(retired)
+        result.problems = _examine(store, progress) if found else []
         left = {(each.part, each.what) for each in result.problems}
-        result.repaired = [each for each in found if (each.part, each.what) not in left]
+        result.repaired += [each for each in found if (each.part, each.what) not in left]
+        if all(each in found for each in result.problems):
+            break
     for file in whereabouts.files_open_to_others(store.path):
         with suppress(OSError):  # then the warning stays
             file.chmod(0o600)

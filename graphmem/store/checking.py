@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from graphmem.core.errors import DamagedStoreError
 from graphmem.core.keeping import Problem
@@ -31,7 +31,7 @@ def is_readable(database: Database) -> bool:
 
 
 class Examination:
-    """For use inside one transaction. Each step needs the ones before it to have passed."""
+    """For use inside one transaction."""
 
     def __init__(self, database: Database, space: str | None, progress: Progress) -> None:
         self._database = database
@@ -40,6 +40,7 @@ class Examination:
         self._expected = expected_catalog()
 
     def problems(self) -> list[Problem]:
+        """It stops at damage that would mislead the later steps. Roll the transaction back afterwards."""
         self._progress("Checking the file", 0, None)
         if faults := _file_faults(self._database, "integrity_check"):
             mendable = all(map(_OF_AN_INDEX.search, faults))
@@ -54,20 +55,22 @@ class Examination:
         self._progress("Checking the search indexes", 0, None)
         return found + checking_indexes.problems(self._database, self._expected)
 
-    def repair(self, run: int) -> tuple[Counter[str], Counter[str]]:
+    def repair(self, found: Sequence[Problem], run: int) -> tuple[Counter[str], Counter[str]]:
         """Returns how many facts were added and retired in each space."""
         database = self._database
         self._progress("Repairing", 0, None)
         database.execute("PRAGMA defer_foreign_keys = ON")
-        if _file_faults(database, "integrity_check"):
+        parts, unlike = {problem.part for problem in found}, self._unlike_expected()
+        if "file" in parts:
             database.execute("REINDEX")
-        for name in self._unlike_expected():
+        for name in (name for name in unlike if name not in SEARCH_INDEXES):
             kind, _, sql = self._expected.definitions[name]
             database.execute(f'DROP {kind} IF EXISTS "{name}"')
             database.execute(sql)
         with checking_facts.derived(database, self._expected) as fresh:
             counts = fresh.repair(database.scalar("SELECT written_at FROM run WHERE id = ?", [run]))
-        checking_indexes.repair(database, self._expected)
+        if "search index" in parts or SEARCH_INDEXES.keys() & unlike:
+            checking_indexes.rebuild(database, self._expected, found)
         return counts
 
     def _unlike_expected(self) -> list[str]:

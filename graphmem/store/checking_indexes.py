@@ -1,8 +1,9 @@
 """Indexing all text again into temporary tables, and holding the search indexes against those."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import product
 
 from graphmem.core.keeping import Problem
 from graphmem.store import search_index
@@ -16,29 +17,20 @@ _ROWS_AT_ONCE = 5000
 _UNREADABLE = "it cannot be read"
 
 
-@contextmanager
-def _indexed_afresh(database: Database, catalog: Catalog) -> Iterator[None]:
-    """Each temporary index hides the store's own, so the usual code writes to it."""
-    for index in SEARCH_INDEXES:
-        database.execute(catalog.definitions[index].sql.replace(index, f"temp.{index}", 1))
-    search_index.add_rows_after(database, 0, 0, 0)
-    for index in SEARCH_INDEXES:
-        database.execute(f"INSERT INTO temp.{index} ({index}) VALUES ('optimize')")  # also flushes it
-        for side in _SIDES:
-            for kind in ("instance", "row"):
-                vocabulary = f"fts5vocab({side}, {index}, {kind})"
-                database.execute(f"CREATE VIRTUAL TABLE temp.{side}_{kind}_{index} USING {vocabulary}")
-    database.execute("SAVEPOINT flushed")  # FTS5 writes its totals only now
-    database.execute("RELEASE flushed")
-    yield
-    for index in SEARCH_INDEXES:
-        for table in (*(f"{side}_{kind}_{index}" for side in _SIDES for kind in ("instance", "row")), index):
-            database.execute(f"DROP TABLE temp.{table}")
+def _create(database: Database, catalog: Catalog, index: str, side: str) -> None:
+    database.execute(catalog.definitions[index].sql.replace(index, f"{side}.{index}", 1))
 
 
 def problems(database: Database, catalog: Catalog) -> list[Problem]:
-    with _indexed_afresh(database, catalog):
-        found = {table: _differences(database, index) for index, table in SEARCH_INDEXES.items()}
+    """The transaction must then be rolled back: the temporary indexes hide the store's own."""
+    for index in SEARCH_INDEXES:
+        _create(database, catalog, index, "temp")
+    search_index.add_rows_after(database, 0, 0, 0)
+    database.execute("SAVEPOINT flushed")  # this makes FTS5 write out what it holds back
+    for index, side, kind in product(SEARCH_INDEXES, _SIDES, ("instance", "row")):
+        vocabulary = f"fts5vocab({side}, {index}, {kind})"
+        database.execute(f"CREATE VIRTUAL TABLE temp.{side}_{kind}_{index} USING {vocabulary}")
+    found = {table: _differences(database, index) for index, table in SEARCH_INDEXES.items()}
     return [
         Problem("search index", f"that of {table}s differs from their text", len(rows), rows[:EXAMPLES])
         for table, rows in found.items()
@@ -46,25 +38,25 @@ def problems(database: Database, catalog: Catalog) -> list[Problem]:
     ]
 
 
-def repair(database: Database, catalog: Catalog) -> None:
-    with _indexed_afresh(database, catalog):
-        found = {index: _differences(database, index) for index in SEARCH_INDEXES}
-        for index in (index for index, rows in found.items() if _UNREADABLE in rows):
-            _make_readable(database, index)
-    if any(found.values()):
-        for index in SEARCH_INDEXES:
-            database.execute(f"DROP TABLE {index}")
-            database.execute(catalog.definitions[index].sql)
-        search_index.add_rows_after(database, 0, 0, 0)
+def rebuild(database: Database, catalog: Catalog, found: Sequence[Problem]) -> None:
+    """It must not look at them first, since SQLite writes no more in a transaction that has met damage."""
+    for index in SEARCH_INDEXES:
+        if any(_UNREADABLE in problem.examples for problem in found):
+            _blank_out(database, catalog, index)
+        database.execute(f"DROP TABLE IF EXISTS {index}")
+        _create(database, catalog, index, "main")
+    search_index.add_rows_after(database, 0, 0, 0)
 
 
-def _make_readable(database: Database, index: str) -> None:
-    """SQLite cannot even drop an index that it cannot open."""
+def _blank_out(database: Database, catalog: Catalog, index: str) -> None:
+    """SQLite cannot even drop an index that it cannot open, so it gets the tables of an empty one."""
+    _create(database, catalog, index, "temp")
     for table in (f"{index}_{part}" for part in _BEHIND_AN_INDEX):
         sql = database.scalar("SELECT sql FROM temp.sqlite_master WHERE name = ?", [table])
         database.execute(sql.replace("CREATE TABLE ", "CREATE TABLE IF NOT EXISTS main.", 1))
         database.execute(f"DELETE FROM main.{table}")
         database.execute(f"INSERT INTO main.{table} SELECT * FROM temp.{table}")
+    database.execute(f"DROP TABLE temp.{index}")
 
 
 def _differences(database: Database, index: str) -> list[str]:

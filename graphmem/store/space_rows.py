@@ -16,6 +16,22 @@ _IDENTITIES = ("run", "source", "entity")
 
 _SEEN = "IN (SELECT name FROM temp.kept_spaces)"
 _OF_VAULT = "source_id IN (SELECT id FROM source WHERE format = 'vault')"
+# A vault has a cursor for each file, and one for the whole; `ingest/vault/state.py` tells what they hold.
+_OF_SEEN_FILE = f"""iif(
+    value IS NULL,
+    EXISTS (SELECT 1 FROM cursor c WHERE c.source_id = cursor.source_id AND c.key = cursor.key
+            AND iif(json_valid(c.value), json_extract(c.value, '$.space'), NULL) {_SEEN}),
+    json_extract(value, '$.space') {_SEEN}
+)"""
+_IS_PARTLY_UNSEEN = f"""EXISTS (
+    SELECT 1 FROM passage WHERE note_id = json_extract(value, '$.entity') AND space NOT {_SEEN}
+)"""
+_SEEN_OF_CURSOR = f"""CASE
+    WHEN NOT {_OF_VAULT} THEN value
+    WHEN key = '' THEN json_remove(value, '$.skipped', '$.deleted_early', '$.listing')
+    WHEN {_IS_PARTLY_UNSEEN} THEN json_remove(value, '$.links')
+    ELSE value
+END"""
 
 
 def _kept(table: str) -> str:
@@ -33,8 +49,8 @@ _CONDITIONS = {
     "layout": f"note_id IN (SELECT entity_id FROM name WHERE kind = 'path' AND space {_SEEN})",
     "vector": f"""iif(kind = 'claim', row_id IN (SELECT id FROM claim WHERE space {_SEEN}),
                                       row_id IN (SELECT id FROM passage WHERE space {_SEEN}))""",
-    # A vault's cursors name all its files. Left with one that is blank, the next import reads it afresh.
-    "cursor": f"source_id IN (SELECT id FROM source WHERE space {_SEEN}) AND (key = '' OR NOT {_OF_VAULT})",
+    "cursor": f"""source_id IN (SELECT id FROM source WHERE space {_SEEN})
+                  AND iif({_OF_VAULT} AND key != '', {_OF_SEEN_FILE}, 1)""",
 }
 _TOTALS = f"(SELECT json_group_object(key, value) FROM json_each({{}}) WHERE key {_SEEN})"
 _REPLACEMENTS = {
@@ -42,7 +58,7 @@ _REPLACEMENTS = {
     ("run", "retired"): _TOTALS.format("retired"),
     ("source", "format"): f"iif(space {_SEEN}, format, '{LIVE}')",
     ("source", "path"): f"iif(space {_SEEN}, path, '')",
-    ("cursor", "value"): f"iif({_OF_VAULT}, '{{}}', value)",
+    ("cursor", "value"): _SEEN_OF_CURSOR,
     ("dream", "snapshot"): "iif(reader IS NULL, NULL, snapshot)",
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from graphmem.core.statements import Skip
 
 _FOLDER_NAMES = {
-    "Dropbox": r"dropbox([ -].*)?|.+ dropbox",
+    "Dropbox": r"dropbox( \(.+\)|-personal)?|.+ dropbox",
     "iCloud Drive": r"mobile documents|icloud ?drive",
     "OneDrive": r"onedrive( ?- ?.+)?",
     "Google Drive": r"google ?drive(-.+)?|my drive|shared drives|мой диск|мій диск|我的云端硬盘",
