@@ -1,12 +1,11 @@
 """`schedule`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from graphmem.commands.app import Call, command
-from graphmem.commands.plain import as_json
+from graphmem.commands.plain import as_json, printable
 
 
 @command()
@@ -18,7 +17,7 @@ from graphmem.commands.plain import as_json
 @click.option(
     "--time", default="03:00", metavar="HH:MM", help="When, by the machine's clock. Default: 03:00."
 )
-@click.option("--report", type=click.Path(path_type=Path), metavar="FILE", help="Passed on to `dream`.")
+@click.option("--report", metavar="FILE", help="Passed on to `dream`.")
 @click.option("--max-cost", type=click.FloatRange(0), metavar="USD", help="Passed on to `dream`.")
 @click.option(
     "--max-minutes", type=click.FloatRange(0, min_open=True), metavar="N", help="Passed on to `dream`."
@@ -29,6 +28,6 @@ def schedule(call: Call, **wanted: Any) -> None:
     It installs nothing and prints no key. How to do both is said on stderr.
     """
     job = call.memory.schedule(**wanted)
-    click.echo(as_json(job) if call.wants_json else job.text)
+    click.echo(as_json(job) if call.wants_json else printable(job.text, keep_lines=True))
     for note in job.notes:
-        click.echo(note, err=True)
+        click.echo(printable(note, keep_lines=True), err=True)

@@ -8,7 +8,7 @@ from graphmem.core.findings import Finding, Thing
 from graphmem.core.names import fold
 from graphmem.core.results import Fact
 from graphmem.dream.patterns.words import LIFELONG_RELATIONS
-from graphmem.dream.things import claim_ids, relation_of, statement, subject_of
+from graphmem.dream.things import claim_ids, relation_of, retiring, statement, subject_of, teller
 from graphmem.store import observing
 from graphmem.store.claims import claim_records
 from graphmem.store.facts import FactFilter, find_facts
@@ -45,7 +45,7 @@ def out_of_date(view: View, at: Instant) -> Iterator[Finding]:
                     " ",
                     Thing(line.object),
                 ),
-                *(", but ", Thing(news.source), " says ", said, f" (said {news.said[:10]})."),
+                *(", but ", teller(news), " says ", said, f" (said {news.said[:10]})."),
             ),
             (place,),
             0.9,
@@ -70,7 +70,7 @@ def unsure_successions(view: View, at: Instant) -> Iterator[Finding]:
                 (each.claim, each.by),
                 (
                     *(place, " says ", Thing(line.subject), " ", relation_of(line), " ", Thing(line.object)),
-                    *(", but ", Thing(said.source), " said ", Thing(said.object), f" on {said.said[:10]}."),
+                    *(", but ", teller(said), " said ", Thing(said.object), f" on {said.said[:10]}."),
                     " The note counts, as it was saved later.",
                 ),
                 (place,),
@@ -97,18 +97,11 @@ def unheeded_ends(view: View, at: Instant) -> Iterator[Finding]:
                     "weak claim",
                     (claim,),
                     (
-                        *(Thing(end.source), f" ({end.origin}) says that ", *statement(fact), f" {end.when}"),
+                        *(f"A claim of origin {end.origin} says that ", *statement(fact), f" {end.when}"),
                         f", but that is too weak to end what the {fact.sources[-1].origin} origin says.",
                     ),
                     (subject_of(fact),),
                     0.7,
                     (claim, *claim_ids(fact)),
-                    command=(
-                        "retire",
-                        fact.subject,
-                        fact.relation,
-                        fact.object,
-                        "--at",
-                        end.when.split(maxsplit=1)[1],
-                    ),
+                    command=retiring(fact, "--at", end.when.split(maxsplit=1)[1]),
                 )

@@ -64,7 +64,7 @@ class Review:
             for principle, rule in _quoted(self._principles, item["principle"], item["principle_quote"]):
                 for event, deed in _quoted(self._events, item["event"], item["event_quote"]):
                     note = Thing(note_title(principle.source), principle.note_id, principle.source)
-                    why = Thing(cut(storable(item["why"]), _LONGEST_SHOWN))
+                    why = Thing("" if "://" in item["why"] else cut(storable(item["why"]), _LONGEST_SHOWN))
                     found[principle.id, event.id] = Finding(
                         "drift",
                         (fold(rule), fold(deed)),

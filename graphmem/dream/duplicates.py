@@ -69,7 +69,8 @@ class _Search:
             if self._is_conclusive(first, second, found):
                 conclusive.add_edge(first, second)
         torn = [each for each in conclusive if len(self._notes.intersection(conclusive[each])) > 1]
-        conclusive.remove_nodes_from(set(torn) - self._notes)
+        for graph in (alike, conclusive):  # such a name is ambiguous, and no duplicate
+            graph.remove_nodes_from(set(torn) - self._notes)
 
         merges = []
         for group in sorted(map(sorted, nx.connected_components(conclusive))):

@@ -10,7 +10,7 @@ from graphmem.core.findings import Finding
 from graphmem.core.names import fold
 from graphmem.core.results import Fact
 from graphmem.core.vocabulary import OPEN_TASK
-from graphmem.dream.things import claim_ids, object_of, statement, subject_of
+from graphmem.dream.things import claim_ids, object_of, retiring, statement, subject_of
 from graphmem.store.briefing import note_states
 from graphmem.store.facts import FactFilter, find_facts
 from graphmem.store.view import View
@@ -37,10 +37,6 @@ def _true(view: View, relations: Sequence[str], at: Instant) -> list[Fact]:
     return find_facts(view, FactFilter(during=moment(at), relations=synonyms))
 
 
-def _retiring(fact: Fact) -> tuple[str, ...]:
-    return ("retire", fact.subject_path or fact.subject, fact.relation, fact.object)
-
-
 def overdue(view: View, at: Instant) -> Iterator[Finding]:
     under_way: dict[int, bool] = {}
     for fact in _true(view, _STATUSES, at):
@@ -60,7 +56,7 @@ def overdue(view: View, at: Instant) -> Iterator[Finding]:
             (subject_of(fact),),
             0.8 * _HALF_AS_PRESSING / (_HALF_AS_PRESSING + at - due.end),
             claim_ids(fact),
-            command=() if is_task else _retiring(fact),
+            command=() if is_task else retiring(fact),
         )
 
 
@@ -106,5 +102,5 @@ def unconfirmed(view: View, at: Instant) -> Iterator[Finding]:
                 (subject_of(fact),),
                 0.3 * _LONGEST_UNCONFIRMED / (at - last),
                 claim_ids(fact),
-                command=_retiring(fact),
+                command=retiring(fact),
             )

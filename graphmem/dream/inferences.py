@@ -14,11 +14,23 @@ from graphmem.store.view import View
 
 _STATES = {"theme": "recurring", "silence": "gone quiet", "rising": "rising", "fading": "fading"}
 """The other kinds only point at facts that are stored already."""
+_UPWARD = ("recurring", "rising")
 
 
 def without_retracted(view: View, noticed: Sequence[Noticed]) -> list[Noticed]:
-    retracted = {inference.digest for inference in dreams.inferences(view) if inference.is_retracted}
-    return [each for each in noticed if each.digest not in retracted]
+    """Rejecting a theme also rejects its return as a rise, and a silence its return as a fading."""
+    root = view.names.merged.root
+    retracted = [inference for inference in dreams.inferences(view) if inference.is_retracted]
+    digests = {inference.digest for inference in retracted}
+    turns = {
+        (root(each.subject), each.object in _UPWARD) for each in retracted if each.object in _STATES.values()
+    }
+
+    def is_rejected(each: Noticed) -> bool:
+        state, entity = _STATES.get(each.finding.kind), each.finding.about[0].entity
+        return each.digest in digests or bool(state and entity and (root(entity), state in _UPWARD) in turns)
+
+    return [each for each in noticed if not is_rejected(each)]
 
 
 def store_insights(run: Run, shown: Sequence[Noticed], found: Sequence[Noticed]) -> None:

@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from graphmem.core.inflection import dictionary_forms, is_cyrillic
 from graphmem.core.matching import compare, has_han, is_spelled, run_together, word_keys
 from graphmem.core.transliteration import sounds
+from graphmem.dream.short_forms import bare_key, is_short_form
 
 _LARGEST_BLOCK = 12
 """A key that more names share tells nothing."""
@@ -19,7 +20,12 @@ _MOST_WORDS = 4
 _MOST_READINGS = 24
 _TYPO_LENGTHS = range(5, 41)
 _VOWELS = str.maketrans("", "", "aeiou")
-_SEPARATORS = re.compile(r"[\w\s\-–—'’ʼ]")
+_SEPARATORS = re.compile(r"(?<=\w)[-–—'’ʼ](?=\w)| [-–—] |[\w\s]")
+"""Anything else is a sign that may tell two things apart, as in C# or O-."""
+_UKRAINIAN = re.compile("[іїєґ]", re.I)
+_SHORTEST_CLIPPED = 8
+_MOST_CLIPPED = 2
+_FEWEST_HOMOPHONES = 4
 
 
 class Strength(IntEnum):
@@ -53,6 +59,9 @@ def _keys(words: Sequence[str], by_sound: bool) -> Iterator[str]:
     if len(words) > _MOST_WORDS or any(map(has_han, words)):
         return
     yield from _in_any_order("form", map(dictionary_forms, words))
+    yield f"bare:{bare_key(words)}"
+    if len(words) == 1 and len(letters) >= _SHORTEST_CLIPPED:
+        yield f"clipped:{letters[:_SHORTEST_CLIPPED]}"
     if by_sound:
         skeletons = (
             {sound.translate(_VOWELS) or sound for sound in sounds(word)} or {word} for word in words
@@ -81,8 +90,10 @@ def likeness(first: str, second: str) -> Likeness | None:
         return Likeness(Strength.POSSIBLE, "the same words, with other signs")
     if "".join(ours) == "".join(theirs):
         return Likeness(Strength.LIKELY, "the same letters")
-    if has_han(first) and has_han(second):  # characters that sound alike are other words
-        return None
+    if has_han(first) and has_han(second):  # a few characters that sound alike are other words
+        is_long = len(ours) == len(theirs) >= _FEWEST_HOMOPHONES
+        sound_alike = is_long and run_together(ours) == run_together(theirs)
+        return Likeness(Strength.POSSIBLE, "other characters with the same sounds") if sound_alike else None
     if first.isupper() and second.isupper() and first.isascii() and second.isascii():  # HTTP and HTTPS
         return None
     level = compare(first, second)
@@ -92,10 +103,24 @@ def likeness(first: str, second: str) -> Likeness | None:
         return Likeness(Strength.SURE if is_telling else Strength.LIKELY, "one name in two forms")
     if _is_slip(ours, theirs) and not _is_plural(ours, theirs):
         return Likeness(Strength.SLIP, "one letter apart")
-    across_scripts = is_cyrillic(first.lower()) != is_cyrillic(second.lower())
-    if level and (across_scripts or sorted(ours) == sorted(theirs) or _share_forms(ours, theirs)):
+    if is_short_form(ours, theirs) or _is_clipped(ours, theirs):
+        return Likeness(Strength.POSSIBLE, "one may be short for the other")
+    if level and (
+        _language(first) != _language(second) or sorted(ours) == sorted(theirs) or _share_forms(ours, theirs)
+    ):
         return Likeness(Strength.POSSIBLE, "perhaps one name in two forms")
     return None
+
+
+def _language(name: str) -> tuple[bool, bool]:
+    return is_cyrillic(name.lower()), _UKRAINIAN.search(name) is not None
+
+
+def _is_clipped(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """Postgres and PostgreSQL, but not Java and JavaScript."""
+    shorter, longer = sorted((" ".join(ours), " ".join(theirs)), key=len)
+    is_close = _SHORTEST_CLIPPED <= len(shorter) >= len(longer) - _MOST_CLIPPED
+    return is_close and longer.isascii() and longer.isalpha() and longer.startswith(shorter)
 
 
 def _share_forms(ours: Sequence[str], theirs: Sequence[str]) -> bool:

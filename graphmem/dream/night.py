@@ -83,6 +83,7 @@ class Night:
         self._at = options.at.last if options.at else None
         self._asker: Asker | None = None
         self._has_examined = False
+        self._ending: dreams.Step = "done"
         self._noticed: list[Noticed] = []
         self._telling: list[Noticed] = []
 
@@ -104,6 +105,7 @@ class Night:
         self._progress(step, 0, None)
         if self._budget.is_out_of_time:
             self.result.left.append(f"{step} was left out: the time was up.")
+            self._ending = "cut short"
             return False
         return True
 
@@ -194,7 +196,7 @@ class Night:
             if self._has_examined:
                 dreams.add_step(ledger, reader, "examined")
             dreams.add_step(
-                ledger, reader, "failed" if result.failed else "done", None if is_same else counts
+                ledger, reader, "failed" if result.failed else self._ending, None if is_same else counts
             )
 
     def record_failure(self) -> None:
@@ -220,6 +222,7 @@ class Night:
                 trusted=view.rules.trusted,
                 changes=changes_since(view, since) if is_now else Changes(),
                 telling=self._telling,
+                tells_all=self._options.all,
                 held_back=len(self._noticed) - len(self._telling),
                 counts_before=dreams.last_snapshot(view) if is_now else None,
                 is_note=lambda path: any(note.path == path for note in view.names.matches(path)),

@@ -14,6 +14,7 @@ from graphmem.core.names import note_title
 from graphmem.core.results import ClaimRecord, Conflict
 from graphmem.core.wording import counted, usd
 from graphmem.dream.changes import Changes
+from graphmem.dream.lookalikes import likeness
 from graphmem.dream.markup import Code, Line, Part
 from graphmem.dream.noticing import Noticed
 from graphmem.dream.things import relation_of, statement
@@ -43,7 +44,7 @@ _MOST_MERGES = 20
 _MOST_DECISIONS = 12
 _MOST_CITED = 2
 _LONGEST_QUOTE = 140
-_BULLET = re.compile(r"^(?:[-*+>] )*(?:\[.\] )?")
+_BULLET = re.compile(r"^(?:[-*+>] )*+(?:\[.\] )?")
 
 
 def shown_in_full(noticed: Sequence[Noticed]) -> list[Noticed]:
@@ -72,6 +73,7 @@ class Report:
     trusted: Sequence[str]
     changes: Changes
     telling: Sequence[Noticed]
+    tells_all: bool
     held_back: int
     """Findings that an earlier dream has told."""
     counts_before: tuple[Instant, dict[str, int]] | None
@@ -146,6 +148,8 @@ class Report:
             first, second = map(self._place, conflict.entities)
             is_relation = conflict.reason == "same relation?"
             yield from ("Is the relation " if is_relation else "Is ", first, " the same as ", second, "?")
+            if alike := not is_relation and likeness(first.name, second.name):
+                yield f" ({alike.why})"
             return
         origins = {lost.origin, winner.origin}
         if lost.origin not in self.trusted and winner.origin in self.trusted:
@@ -168,9 +172,14 @@ class Report:
             found = _of_kind(self.telling, kind)
             if found:
                 yield Line("subheading", (title,))
-            for each in found[:_SHOWN_OF_A_KIND]:
+            in_full = len(found) if self.tells_all else _SHOWN_OF_A_KIND
+            for each in found[:in_full]:
                 yield from self._finding(each)
-            if others := found[_SHOWN_OF_A_KIND:]:
+            others = found[in_full:]
+            if kind in OBSERVATIONS and kind != "unconfirmed":  # a name alone does not say what to do
+                yield from (Line("item", each.finding.sentence) for each in others[:_NAMED_OF_A_KIND])
+                others = others[_NAMED_OF_A_KIND:]
+            if others:
                 yield Line("item", tuple(_also(others)))
 
     def _finding(self, noticed: Noticed) -> Iterator[Line]:
@@ -203,8 +212,10 @@ class Report:
         yield Line("item", (self._state(),))
         if result.summaries:
             yield Line("item", (f"Rebuilt {counted(result.summaries, 'summary', 'summaries')}.",))
-        if self.held_back:
-            earlier = f"{counted(self.held_back, 'finding')} of earlier dreams, not repeated: "
+        if not self.tells_all and (self.held_back or len(shown_in_full(self.telling)) < len(self.telling)):
+            earlier = (
+                f"All {counted(self.held_back + len(self.telling), 'finding')} in full, earlier ones too: "
+            )
             yield Line("item", (earlier, self._command("dream", "--dry-run", "--all")))
         yield from (Line("item", (Thing(left),)) for left in result.left)
         cost = "unknown" if result.cost is None else usd(result.cost)

@@ -79,7 +79,10 @@ def schedule(
 
 def _whole(path: str | os.PathLike[str] | None) -> str | None:
     """Links are not followed, so that moving their target breaks no job."""
-    return None if path is None else str(Path(path).expanduser().absolute())
+    if path is None:
+        return None
+    names_a_folder = os.fspath(path).endswith(("/", os.sep))
+    return str(Path(path).expanduser().absolute()) + os.sep * names_a_folder
 
 
 def _amount(option: str, limit: float | None) -> str | None:

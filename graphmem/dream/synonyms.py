@@ -74,7 +74,7 @@ def find_synonyms(view: View) -> list[Synonym]:
         kept, *others = sorted(set(names) - found.keys(), key=standing, reverse=True) or [""]
         for name in others:
             pair = frozenset((name, kept))
-            is_conclusive = is_plain and _retires_nothing(view, used, name, kept)
+            is_conclusive = is_plain and _agree(used, name, kept) and _retires_nothing(view, used, name, kept)
             if pair not in settled and (is_conclusive or pair not in proposed):
                 found[name] = Synonym(name, kept, why, is_conclusive)
             elif pair in settled:
@@ -116,6 +116,17 @@ def _letters(name: str) -> str:
     return "".join(word if word.isalpha() else f"_{word}_" for word in words)
 
 
+def _agree(used: dict[str, _Objects], first: str, second: str) -> bool:
+    """A book's `pages` are not the `page` that its reader is on, so a plural must show a common object."""
+    ours, theirs = used[first], used[second]
+    if any(ours[subject] != theirs[subject] for subject in ours.keys() & theirs.keys()):
+        return False
+    if first in _TRANSLATIONS or second in _TRANSLATIONS or {first, second} & EVERYDAY_RELATIONS.keys():
+        return True
+    common = set().union(*ours.values()) & set().union(*theirs.values())
+    return any(isinstance(target, int) or any(map(str.isalpha, target)) for target in common)
+
+
 def _retires_nothing(view: View, used: dict[str, _Objects], first: str, second: str) -> bool:
     kinds = {name: view.rules.kind(name) for name in (first, second)}
     if len(set(kinds.values())) > 1 and all(any(view.rules.kinds_given(name)) for name in kinds):
@@ -124,7 +135,4 @@ def _retires_nothing(view: View, used: dict[str, _Objects], first: str, second: 
         return len(set(kinds.values())) == 1
     if "one" not in kinds.values():
         return True
-    shared = used[first].keys() & used[second].keys()
-    return all(len(used[first][subject] | used[second][subject]) == 1 for subject in shared) and all(
-        len(targets) == 1 for name, kind in kinds.items() if kind != "one" for targets in used[name].values()
-    )
+    return all(len(objects) == 1 for name in kinds if kinds[name] != "one" for objects in used[name].values())

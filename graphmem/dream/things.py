@@ -23,3 +23,14 @@ def statement(fact: Fact) -> tuple[str | Thing, ...]:
 def claim_ids(fact: Fact) -> tuple[int, ...]:
     """The latest first."""
     return tuple(source.claim for source in reversed(fact.sources))
+
+
+def teller(claim: ClaimRecord) -> str | Thing:
+    """What was typed as a command has the command for its source."""
+    return "your own entry" if claim.source in ("add", "retire", "conflicts accept") else Thing(claim.source)
+
+
+def retiring(fact: Fact, *options: str) -> tuple[str, ...]:
+    """The arguments of the command that ends a fact."""
+    words = (fact.subject_path or fact.subject, fact.relation, fact.object)
+    return ("retire", *options, *["--"] * any(word.startswith("-") for word in words), *words)

@@ -9,6 +9,7 @@ from graphmem.core.vocabulary import ORIGINS, SHARED
 from graphmem.store import tables
 from graphmem.store.conflicts import distinct_pairs
 from graphmem.store.directory import OWNER_WORDS
+from graphmem.store.dreams import guessed_merges
 from graphmem.store.ledger import Ledger
 from graphmem.store.naming import Naming
 from graphmem.store.store import Run
@@ -56,9 +57,16 @@ def merge_entities(run: Run, ledger: Ledger, merged: Naming, into: Naming) -> No
 
 
 def distinct(run: Run, name: str, other_name: str) -> None:
+    """It also takes back a dream's merge of the two, which would otherwise cost undoing the whole night."""
     with run.write(create=False) as ledger:
+        view = ledger.view.within(run.store.space)
+        first, second = view.names.find(name), view.names.find(other_name)
+        if first.id != second.id and view.names.merged.root(first.id) == view.names.merged.root(second.id):
+            guessed = [each for each in guessed_merges(view, first.id) if each[0] in (first.id, second.id)]
+            for merged, into, space in guessed:
+                if run.store.space in (None, space):
+                    ledger.part(merged, into, space)
         names = ledger.view.within(run.store.space).names
-        first, second = names.find(name), names.find(other_name)
         if names.merged.root(first.id) == names.merged.root(second.id):
             raise InputError(
                 f'"{name}" and "{other_name}" are one entity; undo the run that made them one first'

@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 from graphmem.core.dates import Instant, to_datetime
 from graphmem.core.results import DreamInfo
 from graphmem.store import tables
+from graphmem.store.database import as_list
 from graphmem.store.ledger import Ledger
 from graphmem.store.scope import believed, decided, in_force, visible
 from graphmem.store.view import View
 
-Step = Literal["done", "failed", "examined"]
+Step = Literal["done", "cut short", "failed", "examined"]
 """`examined`: a model has held the passages stored until then against the principles."""
 
 PLACE = "dream"
@@ -20,7 +21,8 @@ PLACE = "dream"
 _STEPS = f"FROM dream e WHERE {in_force('e')} AND"
 # The owner's dream does every space's work, so a space counts it as its own.
 _ENDINGS = f"""
-    SELECT run_id, recorded_at, step {_STEPS} step != 'examined' AND (reader IS NULL OR reader = :space)
+    SELECT run_id, recorded_at, step {_STEPS} step IN ('done', 'failed')
+    AND (reader IS NULL OR reader = :space)
     ORDER BY id DESC
 """
 
@@ -81,6 +83,8 @@ def tell(ledger: Ledger, reader: str | None, digests: Iterable[int]) -> None:
 class Inference(NamedTuple):
     claim: int
     digest: int
+    subject: int
+    object: str
     run_space: str
     counts: bool
     is_retracted: bool
@@ -89,7 +93,8 @@ class Inference(NamedTuple):
 
 
 _INFERENCES = f"""
-    SELECT c.id, c.digest, (SELECT space FROM run WHERE id = c.run_id), {in_force("c")},
+    SELECT c.id, c.digest, c.subject_id, c.object_text, (SELECT space FROM run WHERE id = c.run_id),
+           {in_force("c")},
            EXISTS (SELECT 1 {decided("retract", "claim_id", "c")}),
            (SELECT f.id FROM support s JOIN fact f ON f.id = s.fact_id
             WHERE s.claim_id = c.id AND s.holds AND {believed("s")} AND f.valid_to IS NULL)
@@ -107,6 +112,22 @@ def merged_in(view: View, run: int) -> tuple[list[tuple[int, int]], list[tuple[s
                    WHERE run_id = :run AND kind = 'merge' AND {visible("d")}"""
     relations = "SELECT name, same_as FROM relation WHERE run_id = :run AND same_as > '' AND NOT proposed"
     return view.query(entities, run=run).fetchall(), view.query(relations, run=run).fetchall()
+
+
+_GUESSED_MERGES = f"""
+    SELECT d.entity_id, d.other_id, d.space FROM decision d JOIN run r ON r.id = d.run_id
+    WHERE d.entity_id IN (SELECT value FROM json_each(:group)) AND d.kind = 'merge' AND r.command = 'dream'
+    AND {in_force("d")} AND {visible("d")}
+    AND NOT EXISTS (SELECT 1 FROM name n WHERE n.entity_id = d.entity_id AND n.kind = 'absorbed')
+"""
+
+
+def guessed_merges(view: View, entity: int) -> list[tuple[int, int, str]]:
+    """Those that a dream made unasked, in an entity's group: who was merged, into whom, and in what space."""
+    rows = view.query(_GUESSED_MERGES, group=as_list(view.names.merged.members(entity)))
+    return [
+        (merged, into, space) for merged, into, space in rows if (space, merged, into) in view.rules.merges
+    ]
 
 
 _REPLY_PREFIX = "dream-"

@@ -34,7 +34,8 @@ retract   someone said that it was never true, which also keeps repeats of it ou
 dismiss   its conflict has been seen
 """
 
-PairDecision = Literal["merge", "distinct", "propose"]
+PairDecision = Literal["merge", "part", "distinct", "propose"]
+"""`part` ends the merge of that very pair, and leaves the rest of its run standing."""
 
 
 class Provenance(NamedTuple):
@@ -198,6 +199,11 @@ class Ledger:
             self._keep_rules()
             self.view.rules.add_merge(space, entity, other)
         return self.append(tables.Decision, kind=kind, space=space, entity_id=entity, other_id=other)
+
+    def part(self, entity: int, other: int, space: str) -> None:
+        self._keep_rules()
+        self.decide_pair("part", entity, other, space)
+        self._reload_rules()
 
     # Claims and passages
 

@@ -120,6 +120,10 @@ def weak_ends(view: View, at: Instant) -> list[tuple[int, int, str]]:
 _CHANGED = f"""
     SELECT f.id FROM fact f WHERE f.recorded_at > :since AND {_FACTS} AND f.relation NOT IN ({_LINKS})
     AND (f.object_id IS NOT NULL OR f.relation IN (SELECT value FROM json_each(:telling)))
+    AND EXISTS (  -- and not merely filed anew by a merge
+        SELECT 1 FROM support s JOIN claim c ON c.id = s.claim_id LEFT JOIN decision d ON d.claim_id = c.id
+        WHERE s.fact_id = f.id AND (c.recorded_at > :since OR d.recorded_at > :since)
+    )
     ORDER BY max(f.valid_from, coalesce(f.valid_to, 0)) DESC, f.id DESC
 """
 

@@ -12,7 +12,10 @@ _RELATIONS = f"SELECT name, space, kind, same_as, proposed FROM relation r WHERE
 _SETTINGS = f"SELECT key, value FROM setting s WHERE {in_force('s')} ORDER BY id"
 _MERGES = f"""
     SELECT space, entity_id, other_id FROM decision d INDEXED BY ix_decision_entity_id
-    WHERE entity_id IS NOT NULL AND kind = 'merge' AND {in_force("d")} ORDER BY id
+    WHERE entity_id IS NOT NULL AND kind = 'merge' AND {in_force("d")} AND NOT EXISTS (
+        SELECT 1 FROM decision e WHERE e.entity_id = d.entity_id AND e.other_id = d.other_id
+        AND e.kind = 'part' AND e.space = d.space AND e.id > d.id AND {in_force("e")}
+    ) ORDER BY id
 """
 
 

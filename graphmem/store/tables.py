@@ -281,7 +281,7 @@ class Premise(LedgerRow, table=True):
 
 
 class Dream(LedgerRow, table=True):
-    """A step in a dream's life: `begun`, then `done` or `failed`. It holds no text of the user's."""
+    """A step in a dream's life; `dreams.py` lists them. It holds no text of the user's."""
 
     reader: str | None = None
     """The space that it was held to; null for the owner."""

@@ -76,3 +76,12 @@ def test_it_is_stored_in_the_space_of_its_premises(tmp_path, db, clock):
 def test_one_drawn_from_private_notes_is_told_but_not_stored(tmp_path, db, clock):
     result, facts = dreamt_with(Rule(folder="Daily", private=True), tmp_path, db, clock)
     assert (len(of_kind(result, "theme")), facts) == (1, [])
+
+
+def test_a_rejected_theme_does_not_return_as_a_rise(memory, diary, clock):
+    memory.dream()
+    memory.retract(inferred(memory)[0].id)
+    days = {f"Daily/2026-0{month}-{day:02}.md": "[[Pottery]]" for month in (1, 2) for day in range(2, 28, 2)}
+    clock.now = clock.now.replace(month=3)
+    write_vault(diary, days, edited="2026-02-28")
+    assert ["Pottery"] not in [each.about for each in memory.dream().insights]

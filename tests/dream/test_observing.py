@@ -63,7 +63,7 @@ def test_a_weak_end_of_a_trusted_fact_is_told(memory, with_notes):
     memory.retire("Olena", "works_at", at="2025-08", origin="agent")
     result = memory.dream()
     assert len(of_kind(result, "weak claim")) == 1
-    assert "retire Olena works_at Acme --at 2025-08" in result.report
+    assert "retire --at 2025-08 Olena.md works_at Acme" in result.report
 
 
 def test_overdue_plans_are_flagged_and_nothing_is_retired(memory, with_notes):

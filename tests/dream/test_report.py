@@ -80,6 +80,12 @@ def test_how_a_thing_is_written(part, written):
 
 
 def test_its_commands_work_when_pasted(cli, tmp_path):
-    cli("import", write_vault(tmp_path / "vault", {"O'Neil $HOME.md": "works_at:: [[A & B]]"}, "2020-01-01"))
+    cli("import", write_vault(tmp_path / "vault", {"O'Neil $HOME.md": "owes:: -5 & more"}, "2020-01-01"))
     (line,) = (line for line in cli("dream").out.splitlines() if "If it is over" in line)
-    assert cli(*shlex.split(line.partition("graphmem ")[2]), "--json").json["retired"] == 1
+    assert cli("--json", *shlex.split(line.partition("graphmem ")[2])).json["retired"] == 1
+
+
+def test_what_the_page_only_counts_is_listed_by_all(memory, with_notes):
+    with_notes({"Atlas.md": "\n".join(f"- [ ] Chore {number} 📅 2025-12-01" for number in range(20))})
+    assert memory.dream().report.count("Still open in") == 15
+    assert memory.dream(dry_run=True, all=True).report.count("Still open in") == 20

@@ -119,3 +119,7 @@ def test_the_path_leads_to_git(tmp_path, db):
 def test_what_cannot_be_scheduled_is_refused(cli, arguments, complaint):
     out = cli("schedule", *arguments)
     assert out.code and not out.out and complaint in out.err
+
+
+def test_a_folder_for_reports_stays_a_folder(memory):
+    assert memory.schedule(report="Dreams/").command[-1].endswith("/Dreams/")

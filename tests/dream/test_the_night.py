@@ -141,6 +141,7 @@ def test_it_begins_no_step_once_the_time_is_up(memory, diary):
     result = memory.dream(max_minutes=1e-9)
     assert (result.added, result.insights, result.failed) == (0, [], [])
     assert sum("the time was up" in left for left in result.left) == 4
+    assert memory.status().last_dream is None
 
 
 def test_a_failed_dream_does_the_rest_and_exits_with_1(cli, tmp_path, jsonl):

@@ -28,6 +28,15 @@ def outcome(result):
         ("Kubernetes", "Kuberentes", "proposed"),
         ("Window", "Windows", "proposed"),
         ("Олександр", "Олександра", "proposed"),
+        ("Blood type O", "Blood type O-", "proposed"),
+        ("Acme", "Acme Inc.", "proposed"),
+        ("Sarah Connor", "Dr. Sarah Connor", "proposed"),
+        ("Peter Quill", "P. Quill", "proposed"),
+        ("Robert Miller", "Bob Miller", "proposed"),
+        ("PostgreSQL", "Postgres", "proposed"),
+        ("Київ", "Киев", "proposed"),
+        ("机器学习", "機器學習", "proposed"),
+        ("Java", "JavaScript", "left"),
         ("Olena Koval", "Oleh Koval", "left"),
         ("Maria Koval", "Daria Koval", "left"),
         ("Tigran", "Iran", "left"),
@@ -51,7 +60,26 @@ def test_a_link_to_an_alias_is_merged_unless_two_notes_have_it(memory, with_note
     with_notes(notes)
     result = memory.dream()
     assert [(merge.name, merge.into) for merge in result.merges] == [("V2", "Viktoria")]
-    assert len(result.decisions) == 2
+    assert result.decisions == []
+
+
+def test_a_merged_link_that_gets_its_own_note_is_its_own_entity_again(memory, with_notes):
+    with_notes({"Probe.md": "---\naliases: [Mercury]\nstatus: active\n---\n", "Trip.md": "[[Mercury]]"})
+    assert outcome(memory.dream()) == "merged"
+    with_notes({"Mercury.md": "status:: planet"}, edited="2025-07-01")
+    assert outcome(memory.dream()) == "left"
+    assert [fact.object for fact in memory.history("Probe", relation="status")] == ["active"]
+    assert [fact.object_path for fact in memory.at(subject="Trip")] == ["Mercury.md"]
+
+
+def test_distinct_takes_back_one_merge_of_a_dream(memory, with_notes):
+    with_notes({"Olena Koval.md": "", "Deep Work.md": "", "Trip.md": "[[olena-koval]] [[deep-work]]"})
+    memory.dream()
+    parting = memory.distinct("Olena Koval", "olena-koval")
+    assert outcome(memory.dream()) == "left"
+    assert {fact.object for fact in memory.at(subject="Trip")} == {"olena-koval", "Deep Work"}
+    memory.undo(parting.run)
+    assert {fact.object for fact in memory.at(subject="Trip")} == {"Olena Koval", "Deep Work"}
 
 
 def test_two_notes_are_never_merged(memory, with_notes):
@@ -119,7 +147,7 @@ def test_candidates_grow_with_the_names_and_not_with_their_pairs():
     [
         ("status", "статус", "merged"),
         ("works_at", "work_at", "merged"),
-        ("categories", "category", "merged"),
+        ("pages", "page", "proposed"),
         ("works_at", "employer", "proposed"),
         ("lives_in", "lived_in", "left"),
         ("likes", "dislikes", "left"),
@@ -131,6 +159,14 @@ def test_relations(memory, first, second, expected):
     memory.add("Taras", second, "Globex")
     assert outcome(memory.dream()) == expected
     assert len(memory.at(relation=first)) == 1 + (expected == "merged")
+
+
+def test_a_plural_with_a_common_object_is_merged_and_is_no_news(memory):
+    memory.add("Catan", "category", "Games")
+    memory.dream()
+    memory.add("Go", "categories", "Games")
+    result = memory.dream()
+    assert (outcome(result), "Catan" in result.report) == ("merged", False)
 
 
 def test_a_synonym_that_would_retire_a_fact_is_only_proposed(memory):

@@ -103,17 +103,14 @@ def _by_neighbours(corpus: Corpus, is_news: Callable[[Pair], bool]) -> Iterator[
         if not is_news(pair):
             continue
         first, second = map(corpus.thing, pair)
-        sentence: list[str | Thing] = [
-            first,
-            " and ",
-            second,
-            f" are never linked, but share {len(shared)} neighbours",
-        ]
+        links = [[Mention(graph.edges[end, node]["claim"], None, False) for end in pair] for node in shared]
+        is_known = any(_in_one_breath(corpus, [both]) for both in links)
+        how = "are named side by side but never linked, and" if is_known else "are never linked, but"
+        sentence: list[str | Thing] = [first, " and ", second, f" {how} share {len(shared)} neighbours"]
         for place, node in enumerate(shared[:_NAMED]):
             sentence += [", " if place else ": ", corpus.thing(node)]
         sentence.append(f" and {len(shared) - _NAMED} more." if len(shared) > _NAMED else ".")
-        links = [[Mention(graph.edges[end, node]["claim"], None, False) for end in pair] for node in shared]
-        worth = score(0.2, 0.4, strength) if _in_one_breath(corpus, links) else score(0.35, 0.75, strength)
+        worth = score(0.1, 0.3, strength) if is_known else score(0.35, 0.75, strength)
         evidence = cited([mention for both in links for mention in both])
         yield Finding("hidden link", pair, tuple(sentence), (first, second), worth, *evidence)
 

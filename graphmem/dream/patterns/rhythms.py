@@ -161,17 +161,19 @@ class Rhythms:
     # The sentences
 
     def _finding(
-        self, kind: InsightKind, shift: Shift, since: Day, worth: float, *sentence: str | Thing
+        self, kind: InsightKind, shift: Shift, since: Day | None, worth: float, *sentence: str | Thing
     ) -> Finding:
         own = self._activity.mentions[shift.topic]
         claims, passages = cited([own[day] for day in reversed(own) if day >= shift.start])
         about = (self._corpus.thing(shift.topic),)
-        return Finding(kind, (shift.topic, month_of(since)), sentence, about, worth, claims, passages)
+        return Finding(
+            kind, (shift.topic, month_of(since) if since else ""), sentence, about, worth, claims, passages
+        )
 
-    def _run_began(self, topic: Topic) -> Day:
+    def _run_began(self, topic: Topic) -> Day | None:
         """The first day since its last pause of a month. It stays the same while the run lasts."""
         days = self._days[topic]
-        return max((later for earlier, later in pairwise(days) if later - earlier > MONTH), default=days[0])
+        return max((later for earlier, later in pairwise(days) if later - earlier > MONTH), default=None)
 
     def _tell_theme(self, strength: float, shift: Shift) -> Finding:
         days = self._days[shift.topic][-shift.after :]
@@ -188,7 +190,7 @@ class Rhythms:
             f"{compared if shift.split - shift.start >= MONTH else ''}.",
         )
 
-    def _tell_trend(self, kind: InsightKind, shift: Shift, since: Day, worth: float) -> Finding:
+    def _tell_trend(self, kind: InsightKind, shift: Shift, since: Day | None, worth: float) -> Finding:
         after, before = (
             counted(count, "day") if count else "no day" for count in (shift.after, shift.before)
         )
@@ -206,7 +208,7 @@ class Rhythms:
         return self._tell_trend("rising", shift, self._run_began(shift.topic), score(0.45, 0.85, strength))
 
     def _tell_fading(self, strength: float, shift: Shift) -> Finding:
-        return self._tell_trend("fading", shift, self._days[shift.topic][0], score(0.35, 0.7, strength))
+        return self._tell_trend("fading", shift, None, score(0.35, 0.7, strength))
 
     def _tell_silence(self, strength: float, shift: Shift) -> Finding:
         last, state = shift.split - 1, standing_state(self._corpus, shift.topic)

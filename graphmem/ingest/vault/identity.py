@@ -7,6 +7,7 @@ from graphmem.core.names import fold, note_title, tidy
 from graphmem.core.placement import Placement, Placer
 from graphmem.ingest.vault.state import State, Tracked
 from graphmem.sources.vault.links import LinkResolver, link_key, unresolved_name
+from graphmem.store.dreams import guessed_merges
 from graphmem.store.facts import FactFilter, has_facts
 from graphmem.store.ledger import Ledger
 from graphmem.store.naming import Naming, namings_of, namings_under
@@ -79,6 +80,8 @@ class Identities:
         taken = former or next(iter(links), None)
         tracked.entity = taken.id if taken else self._ledger.new_entity(note_title(path), placed.space)
         self._unclaimed.take(tracked.entity)
+        if taken:
+            self._part_from_other_notes(taken.id)
         self._record_path(path, tracked, placed)
         self.absorb(links, tracked)
         if former:
@@ -126,8 +129,21 @@ class Identities:
         for naming in namings:
             if naming.id != tracked.entity:
                 self._unclaimed.take(naming.id)
+                self._part_from_other_notes(naming.id)
                 self._ledger.name(naming.id, "absorbed", naming.title, tracked.space)
                 self._ledger.decide_pair("merge", naming.id, tracked.entity, tracked.space)
+
+    def _part_from_other_notes(self, entity: int) -> None:
+        """A dream took a link for another note's name, and now the link has a note of its own."""
+        view = self._ledger.view
+        group = view.rules.entities(None).members(entity)
+        if len(group) == 1:
+            return
+        namings = namings_of(view.database, Scope(), group)
+        notes = {naming.id for naming in namings.values() if naming.was_file} - {entity}
+        for merged, into, space in guessed_merges(view, entity) if notes else ():
+            if merged == entity or (into == entity and merged in notes):
+                self._ledger.part(merged, into, space)
 
     def _record_path(self, path: str, tracked: Tracked, placed: Placement) -> None:
         assert tracked.entity
