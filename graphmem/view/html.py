@@ -3,18 +3,18 @@
 import json
 from base64 import b64encode
 from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from pyvis.network import Network
 
-from graphmem import viz
 from graphmem.core.dates import Period
 from graphmem.view.graph import Graph
 from graphmem.view.overview import opening_nodes
 from graphmem.view.script import joined_modules
 
-_ASSETS = Path(viz.__file__).parent
+_ASSETS = Path(str(files("graphmem.viz")))
 _STYLES = ("theme.css", "frame.css", "timeline.css", "details.css")
 _SHAPES = {"tag": "diamond", "attachment": "square"}
 _OPTIONS = {
