@@ -4,14 +4,15 @@ import atexit
 import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from graphmem.commands.plain import as_json, printable
+from graphmem.commands.plain import as_json, keep_logs_printable, printable
 from graphmem.core.errors import GraphmemError
 from graphmem.core.names import storable
 
@@ -48,8 +49,31 @@ def _shared_options(hidden: bool) -> list[click.Option]:
     ]
 
 
+class _Group(click.Group):
+    """click repeats a wrong argument as it was given, and a shell may have filled it in from a file name."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _printable_errors():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _printable_errors():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _printable_errors() -> Iterator[None]:
+    try:
+        yield
+    except click.ClickException as error:
+        error.message = printable(error.message, keep_lines=True)
+        raise
+
+
 @click.group(
-    params=[*_shared_options(hidden=False)], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Group,
+    params=[*_shared_options(hidden=False)],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="graphmem")
 def cli(**_: object) -> None:
@@ -85,6 +109,7 @@ def command(name: str | None = None, **settings: Any) -> Callable[[Callable[...,
             from graphmem.memory import Memory
             from graphmem.settings import Settings
 
+            keep_logs_printable()
             outer = click.get_current_context().find_root().params
             shared = {key: outer[key] if (own := given.pop(key)) in (None, False) else own for key in outer}
             arguments = {

@@ -17,6 +17,18 @@ def printable(text: str, keep_lines: bool = False) -> str:
     return _CONTROL.sub("\ufffd", text if keep_lines else " ".join(text.split()))
 
 
+def keep_logs_printable() -> None:
+    """A logged warning may quote a server's reply or a file's name."""
+    import logging
+
+    class Printable(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            return printable(super().format(record), keep_lines=True)
+
+    if logging.lastResort:
+        logging.lastResort.setFormatter(Printable())
+
+
 def as_json(value: object) -> str:
     is_utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
     text = json.dumps(value, default=_plain, ensure_ascii=not is_utf8)

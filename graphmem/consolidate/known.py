@@ -17,6 +17,7 @@ _FACTS_WEIGHED = 600
 _FACTS_SHOWN = 80
 _MOST_OTHER_RELATIONS = 200
 _STEM = 5
+_LONGEST_VALUE = 1_000
 # Coming events are of no use to a reader of past messages, and some are private.
 _OF_CALENDARS = ("attended", "took_place", "held_at")
 _ABOUT_THE_FILE = re.compile(r"(?:date_)?(?:created|modified|updated)(?:_at|_on)?|title")
@@ -75,12 +76,12 @@ def _facts(
         if not catalog.private_notes.issuperset(notes := json.loads(fact.notes))
         and not (notes == [entity] and _ABOUT_THE_FILE.fullmatch(fact.relation))
         and fact.relation not in (*_OF_CALENDARS, *DREAM_RELATIONS)
-        and not catalog.names_private(fact.value or "")
+        and not catalog.names_private(_shown(fact.value))
     ]
     names = _public_names(view, catalog, {merged.root(fact.object_id) for fact in found if fact.object_id})
     facts: dict[tuple[str, str], None] = {}
     for fact in found:
-        wording = names.get(merged.root(fact.object_id), (None,))[0] if fact.object_id else fact.value
+        wording = names.get(merged.root(fact.object_id), (None,))[0] if fact.object_id else _shown(fact.value)
         if wording and any(map(catalog.public_relations.get, view.rules.relations.members(fact.relation))):
             facts[fact.relation, wording] = None
 
@@ -89,6 +90,11 @@ def _facts(
         return round(max(shares, default=0), 1), view.rules.kind(fact[0]) == "one"
 
     return tuple(sorted(facts, key=relevance, reverse=True)[:_FACTS_SHOWN])
+
+
+def _shown(value: str | None) -> str:
+    """A prompt has room for far less, and a value of megabytes would be masked again for every request."""
+    return (value or "")[:_LONGEST_VALUE]
 
 
 def _stems(text: str) -> set[str]:

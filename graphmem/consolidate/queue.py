@@ -9,9 +9,8 @@ from itertools import groupby
 from graphmem.consolidate.batching import CONTEXT_PASSAGES, batches
 from graphmem.consolidate.catalog import private_notes
 from graphmem.consolidate.inputs import Passage
-from graphmem.consolidate.readings import gaps
+from graphmem.consolidate.readings import gaps, masked_whole
 from graphmem.core.dates import DAY
-from graphmem.core.masking import mask
 from graphmem.core.names import note_title
 from graphmem.core.placement import Rule
 from graphmem.store import extraction, passages
@@ -88,7 +87,7 @@ def as_input(view: View, passage: passages.Passage) -> Passage:
     offset = passage.utc_offset
     return Passage(
         passage.id,
-        mask(passage.text),
+        masked_whole(passage.text),
         passage.said,
         view.zone if offset is None else timezone(timedelta(seconds=offset)),
         passage.speaker,

@@ -1,6 +1,7 @@
 """Keeping track of what has been read. A long passage goes out in pieces, and is read when all are."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from graphmem.consolidate.inputs import Passage
 from graphmem.core.masking import mask
@@ -8,6 +9,9 @@ from graphmem.store import extraction
 from graphmem.store.extraction import Stretch
 from graphmem.store.ledger import Ledger
 from graphmem.store.view import View
+
+# A long passage is wanted whole for each of its pieces.
+masked_whole = lru_cache(maxsize=4)(mask)
 
 
 def gaps(whole: Stretch, covered: Iterable[Stretch]) -> list[Stretch]:
@@ -37,7 +41,7 @@ def unread(view: View, batch: Sequence[Passage], with_aside: bool) -> list[Passa
 
 def mark(ledger: Ledger, piece: Passage, whole_text: str, *, aside: bool = False) -> bool:
     """Note that a piece was read or set aside, and say whether that was the last of its passage."""
-    whole = Stretch(0, len(mask(whole_text)))
+    whole = Stretch(0, len(masked_whole(whole_text)))
     if _stretch(piece) == whole:
         extraction.add_reading(ledger, piece.id, "aside" if aside else "read")
         return True

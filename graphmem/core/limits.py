@@ -5,6 +5,11 @@ A file is measured in bytes and a text in characters; both are spoken of in MB.
 
 MB = 1 << 20
 
+NAME_SIZE = 2_000
+"""An entity's name, a link, a tag, a speaker, or the id of a message or of its conversation."""
+NAME_WORDS = 100
+"""A name of more words is not looked for in running text."""
+
 NOTE_SIZE = 32 * MB
 """Also of one line of a note, one version in git, one calendar event and one file of another's settings."""
 NOTE_MARKS = 2_000_000
@@ -29,8 +34,6 @@ NAMED_RECORDS = 10_000
 """The bad records of one file that are named. The rest are counted."""
 
 MESSAGE_SIZE = 8 * MB
-MESSAGE_NAME = 2_000
-"""A speaker, or the id of a message or of its conversation."""
 CONVERSATION_SIZE = 128 * MB
 CONVERSATION_DEPTH = 10_000
 

@@ -21,8 +21,8 @@ ALIKE_ACROSS_SCRIPTS = 80
 ALIKE_IN_ONE_SCRIPT = 85
 """The least similarity of two sounds, out of 100."""
 
-_LETTERS = rf"(?:[^\W_{HAN}]|[\u0300-\u036f])+"
-_WORD = re.compile(rf"[{HAN}]|{_LETTERS}(?:['’]{_LETTERS})*[+#]*")
+_LETTERS = rf"(?:[^\W_{HAN}]|[\u0300-\u036f])++"
+_WORD = re.compile(rf"[{HAN}]|{_LETTERS}(?:['’]{_LETTERS})*+[+#]*")
 _HAN = re.compile(f"[{HAN}]")
 _SEPARATORS = re.compile(r"[\w\s\-,'\"«»“”]")
 _LONGEST_WORD = 40

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from rapidfuzz import fuzz, process
 
-from graphmem.core import matching
+from graphmem.core import limits, matching
 from graphmem.core.inflection import dictionary_forms, is_cyrillic
 from graphmem.core.matching import Level, Likeness
 from graphmem.core.transliteration import romanizations, sounds
@@ -48,7 +48,8 @@ class NameIndex(Generic[Id]):
     def add(self, entity: Id, name: str) -> None:
         keys = matching.word_keys(name)
         if keys not in self._named:
-            self._beginnings.update(keys[:length] for length in range(1, len(keys) + 1))
+            if len(keys) <= limits.NAME_WORDS:
+                self._beginnings.update(keys[:length] for length in range(1, len(keys) + 1))
             self._run_together[matching.run_together(keys)].append(keys)
         self._named[keys].append((entity, name))
         for word in matching.short_names(name):

@@ -12,7 +12,7 @@ RECALL_BUDGET = 2000
 CONTEXT_BUDGET = 8000
 ALWAYS_ON_BUDGET = 2200
 
-_BLOCK = re.compile(f"^[ \t]*+{OPENING}(?:(?!{OPENING}).)*?{CLOSING}[ \t]*\n?", re.M | re.S)
+_BLOCK = re.compile(f"^[ \t]*+{OPENING}(?:(?!{OPENING}|{CLOSING}).)*+{CLOSING}[ \t]*\n?", re.M | re.S)
 
 
 @dataclass(frozen=True, slots=True)

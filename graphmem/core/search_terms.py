@@ -20,8 +20,8 @@ _CJK_RUN = re.compile(f"([{_CJK}][{_CJK}]*)")
 _WIDE_PUNCTUATION = [(mark, normal("NFKC", mark)) for mark in "，：；！？（）…\xa0"]
 _CJK_STOP_WORD = re.compile("|".join(sorted(CHINESE_STOP_WORDS, key=len, reverse=True)))
 # The first letter stands alone so that `re` can skip ahead to it, which matters in a large import.
-_CYRILLIC_WORD = re.compile("[\u0400-\u0491][\u0400-\u0491]*(?:['’ʼ][\u0400-\u0491]+)*")
-_WORD = re.compile(f"[{_CJK}]+|(?:[^\\W_{_CJK}]|[\u0300-\u036f]|(?i:(?<=[а-яіїєґ])['’ʼ](?=[яюєї])))+")
+_CYRILLIC_WORD = re.compile("[\u0400-\u0491][\u0400-\u0491]*(?:['’ʼ][\u0400-\u0491]+)*+")
+_WORD = re.compile(f"[{_CJK}]+|(?:[^\\W_{_CJK}]|[\u0300-\u036f]|(?i:(?<=[а-яіїєґ])['’ʼ](?=[яюєї])))++")
 _STRESS = re.compile("(?<=[аеєиіїоуыэюя])\u0301", re.I)
 
 # One stemmer serves both languages, since a short message does not say which it is in.

@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from graphmem.core import limits
 from graphmem.core.checks import checked_kind, checked_name, checked_origin, checked_relation
 from graphmem.core.date_text import read_date
 from graphmem.core.dates import Period
@@ -114,6 +115,9 @@ def _read_record(line: int, record: dict[str, Any], zone: tzinfo) -> list[ClaimL
         timing=Timing(start, to, ended, still).checked(),
         quote=storable(_text(record, "quote")) if "quote" in record else None,
     )
+    names = (statement.subject, relation, "" if statement.is_value else statement.object)
+    if max(map(len, names)) > limits.NAME_SIZE:
+        raise InputError(limits.too_many(limits.NAME_SIZE, "characters for a name"))
     origin = checked_origin(_text(record, "origin")) if "origin" in record else "manual"
     source = storable(_text(record, "source")) if "source" in record else None
     return [*kinds, ClaimLine(line, statement, origin, said, lapsed, source)]

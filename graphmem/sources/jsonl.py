@@ -31,7 +31,7 @@ _LEAST_PIECE = 16
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read_objects(path: Path, longest: int = limits.RECORD_SIZE) -> Iterator[Numbered | Skip]:
+def read_objects(path: Path, longest: int | None = None) -> Iterator[Numbered | Skip]:
     """Each object of a file with the line that it starts on.
 
     Besides one object a line, this reads one array of objects, and objects spread over several lines.
@@ -40,9 +40,9 @@ def read_objects(path: Path, longest: int = limits.RECORD_SIZE) -> Iterator[Numb
         yield from parse_objects(bounded_lines(text, longest), path.name, longest)
 
 
-def bounded_lines(text: IO[str], longest: int = limits.RECORD_SIZE) -> Iterator[str]:
+def bounded_lines(text: IO[str], longest: int | None = None) -> Iterator[str]:
     """The lines of a text. One past the limit is given only far enough to show that it is."""
-    while line := text.readline(longest + 2):
+    while line := text.readline((longest or limits.RECORD_SIZE) + 2):
         rest = line
         while rest and rest[-1] != "\n":
             rest = text.readline(limits.MB)
@@ -71,11 +71,9 @@ def encoding_of(head: bytes) -> str:
     return json.detect_encoding(head[:4]) if head[:4].strip(b"\0") else "utf-8"
 
 
-def parse_objects(
-    lines: Iterable[str], name: str, longest: int = limits.RECORD_SIZE
-) -> Iterator[Numbered | Skip]:
+def parse_objects(lines: Iterable[str], name: str, longest: int | None = None) -> Iterator[Numbered | Skip]:
     """`read_objects` for lines from anywhere."""
-    return first_skips(_objects(lines, name, longest), name)
+    return first_skips(_objects(lines, name, longest or limits.RECORD_SIZE), name)
 
 
 def _objects(lines: Iterable[str], name: str, longest: int) -> Iterator[Numbered | Skip]:

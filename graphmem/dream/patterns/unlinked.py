@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from graphmem.core import limits
 from graphmem.core.common_words import STOP_WORDS
 from graphmem.core.matching import HAN, has_han
 from graphmem.core.search_terms import indexed
@@ -28,7 +29,9 @@ class NameFinder:
         for entity, name in names:
             as_written = _tokens(name)
             tokens = tuple(token.lower() for token in as_written)
-            if len(name) < (2 if has_han(name) else 3) or name.lower() in STOP_WORDS or not tokens:
+            if len(name) < (2 if has_han(name) else 3) or name.lower() in STOP_WORDS:
+                continue
+            if not 0 < len(tokens) <= limits.NAME_WORDS:
                 continue
             self._named[tokens] = entity if self._named.get(tokens, entity) == entity else None
             self._beginnings.update(tokens[:length] for length in range(1, len(tokens) + 1))

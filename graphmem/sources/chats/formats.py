@@ -45,7 +45,7 @@ class ChatFormat:
             if isinstance(record, Message) and (excess := record.excess):
                 where = f"conversation {record.conversation[:100]}, message {record.id[:100]}"
                 yield Skip(f"{path.name}: {where}", excess)
-            elif not (isinstance(record, Gone) and len(record.conversation) > limits.MESSAGE_NAME):
+            elif not (isinstance(record, Gone) and len(record.conversation) > limits.NAME_SIZE):
                 yield record
 
 

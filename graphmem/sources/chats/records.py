@@ -34,8 +34,8 @@ class Message:
         """The limit that it is past, if any."""
         if len(self.text) > limits.MESSAGE_SIZE:
             return limits.too_large(limits.MESSAGE_SIZE, "a message")
-        if max(len(self.conversation), len(self.id), len(self.speaker or "")) > limits.MESSAGE_NAME:
-            return limits.too_many(limits.MESSAGE_NAME, "characters for a speaker or an id")
+        if max(len(self.conversation), len(self.id), len(self.speaker or "")) > limits.NAME_SIZE:
+            return limits.too_many(limits.NAME_SIZE, "characters for a speaker or an id")
         return None
 
 

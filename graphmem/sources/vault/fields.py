@@ -11,7 +11,7 @@ from graphmem.sources.vault.spans import COMMENT, LINK
 _LONGEST_KEY = 64
 _BRACKET = re.compile(r"[\[\]()]")
 _BRACKETED_KEY = re.compile(rf"[\[(]([^\[\](){CODE}{COMMENT}{LINK}]{{1,{_LONGEST_KEY}}}?)::")
-_LEADING_MARKS = re.compile(r"(?:[\s>]|[-*+•]\s|\d{1,9}[.)]\s|\[.\]\s|\[![\w-]+\][+-]?|#{1,6}\s)*")
+_LEADING_MARKS = re.compile(r"(?:[\s>]|[-*+•]\s|\d{1,9}[.)]\s|\[.\]\s|\[![\w-]+\][+-]?|#{1,6}\s)*+")
 _EMPHASIS = "*_~="
 _COMMENTS = re.compile(f"{COMMENT}+")
 _BLOCK_ID = re.compile(r"\s\^[A-Za-z0-9-]+$")

@@ -17,6 +17,7 @@ from graphmem.sources.vault.values import Problem, read_values
 
 _LONGEST_QUOTE = 300
 _MARKS = "\n[({<#`$\\,%"
+_TOO_LONG = f"was left out: it is {limits.too_many(limits.NAME_SIZE, 'characters')}"
 _PRIVATE = "private"
 _YES = frozenset(("true", "yes", "on", "1", "так", "да", "是"))
 _LONGEST_REPEATED = 200
@@ -36,6 +37,9 @@ class Findings:
         self._warnings: list[tuple[int, str]] = []
 
     def add(self, offset: int, relation: str, object: str, is_link: bool, timing: Timing = UNDATED) -> None:
+        if len(object) > limits.NAME_SIZE and (is_link or relation == TAGGED):
+            self.warn(offset, f"a link or a tag {_TOO_LONG}")
+            return
         key = (relation, object, is_link, timing)
         if offset < self._offsets.setdefault(key, offset):
             self._offsets[key] = offset
@@ -61,7 +65,11 @@ class Findings:
                 tidy(_without_brackets(name.strip()))
                 for name in (written.split(",") if inline else [written])
             ]
-            self.note.aliases += [name for name in names if name and not has_placeholder(name)]
+            if any(len(name) > limits.NAME_SIZE for name in names):
+                self.warn(offset, f"an alias {_TOO_LONG}")
+            self.note.aliases += [
+                name for name in names if 0 < len(name) <= limits.NAME_SIZE and not has_placeholder(name)
+            ]
         elif relation not in ("", "cssclasses", "cssclass"):
             read = _repeated_values if len(written) <= _LONGEST_REPEATED else read_values
             for value in read(written, relation, self._zone, inline):
@@ -75,7 +83,8 @@ class Findings:
                     self.note.private = True
 
     def warn(self, offset: int, problem: str) -> None:
-        self._warnings.append((offset, problem))
+        if len(self._warnings) < limits.NAMED_RECORDS:
+            self._warnings.append((offset, problem))
 
     def finish(self, section_starts: list[int], body_start: int) -> Note:
         note, text = self.note, self._text

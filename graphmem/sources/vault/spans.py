@@ -13,11 +13,12 @@ from graphmem.sources.vault.blocks import CODE
 COMMENT = "\x01"
 LINK = "\x02"
 
-WIKILINK = r"\[\[(?!\[)(?:(?!\[\[|\]\]).)+\]\]"
-_BARE_DESTINATION = r"(?:[^\s()]|\((?:[^\s()]|\([^\s()]*\))*\))+"
+# Loops over groups are possessive: any other kind keeps about 100 bytes for each turn, to go back to.
+WIKILINK = r"\[\[(?!\[)(?:(?!\[\[|\]\]).)++\]\]"
+_BARE_DESTINATION = r"(?:[^\s()]++|\((?:[^\s()]++|\([^\s()]*\))*+\))++"
 _DESTINATION = rf"""\]\( {{0,3}}(?P<to><[^<>\n]*>|{_BARE_DESTINATION})(?: +"[^"\n]*"| +'[^'\n]*')? *\)"""
-_HTML_TAG = r"""<[a-zA-Z][a-zA-Z0-9-]*(?:\s+[\w:-]+(?:=(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))?)+\s*/?>"""
-_INLINE_MATH = r"\$(?![\s$])(?:\\.|[^$\\\n`])+(?<!\s)\$(?!\d)"
+_HTML_TAG = r"""<[a-zA-Z][a-zA-Z0-9-]*(?:\s+[\w:-]+(?:=(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))?)++\s*/?>"""
+_INLINE_MATH = r"\$(?![\s$])(?:\\.|[^$\\\n`])++(?<!\s)\$(?!\d)"
 # Every branch begins with a literal, which lets the engine skip plain text quickly.
 _TOKEN = re.compile(
     rf"{WIKILINK}|{_DESTINATION}|\\[!-/:-@\[-`{{-~]|``*|\$\$|{_INLINE_MATH}|<!--|<%|{_HTML_TAG}"
@@ -29,7 +30,7 @@ _BLOCK_END = re.compile(rf"\n[ \t>]*(?:\n|[-*+] |\d+[.)] |#+ |\||{CODE})")
 _BRACKET = re.compile(r"[\[\]]|\n\n")
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//|www\.", re.I)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|<%(?:(?!<%).)*?%>", re.S)
+_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|<%(?:(?!<%|%>).)*+%>", re.S)
 
 
 class Link(NamedTuple):

@@ -13,7 +13,9 @@ from graphmem.sources.vault.fields import Field, without_comments
 from graphmem.sources.vault.spans import COMMENT, has_placeholder, read_spans
 from graphmem.sources.vault.written_dates import date_in
 
-TASK_BOX = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)+\[(?P<status>[^\d\n\[\]\x00-\x02])\][ \t\xa0]")
+TASK_BOX = re.compile(
+    r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)++\[(?P<status>[^\d\n\[\]\x00-\x02])\][ \t\xa0]"
+)
 
 _DATE_SIGNS = {
     "➕": "created",
@@ -32,7 +34,7 @@ _DATE = r"\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d{4}年\d\d?月\d\d?日|\d\d? \w{3,9} \
 _SIGN = re.compile(
     rf"(?P<sign>[{''.join(_DATE_SIGNS)}])\ufe0f?\s*(?P<date>{_DATE}|\x02+)"
     r"|[🔺⏫🔼🔽⏬]\ufe0f?|🔁\ufe0f?\s*every[a-zA-Z0-9, !]*|🏁\ufe0f?\s*(?:keep|delete)"
-    r"|(?:🆔|⛔)\ufe0f?\s*[a-zA-Z0-9_-]+(?:, ?[a-zA-Z0-9_-]+)*(?=\s*(?:$|[^\w\s]))"
+    r"|(?:🆔|⛔)\ufe0f?\s*[a-zA-Z0-9_-]+(?:, ?[a-zA-Z0-9_-]+){0,99}(?=\s*(?:$|[^\w\s]))"
 )
 _OBSIDIAN_COMMENT = re.compile(r"%%.*?(?:%%|$)")
 

@@ -16,10 +16,10 @@ _MAY_HAVE_SYNTAX = re.compile(r'[,，、)）"\[{<`]')
 _INLINE_QUERY = ("`=", "`$=")
 _PUNCTUATION = re.compile(r'[,，、()（）"]')
 _BETWEEN_LINKS = " ,，、;；"
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"')
 _TAG = re.compile(f"#{TAG_NAME}")
-_ONE_NUMBER = re.compile(r"-?\d+,\d+|-?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
-_DURATION = r"(?:\d+ ?(?:y(?:ea)?r|mo(?:nth)?|w(?:ee)?k|day|h(?:ou)?r|min(?:ute)?|sec(?:ond)?|[wdhms])s? ?)+"
+_ONE_NUMBER = re.compile(r"-?\d+,\d+|-?\d{1,3}(?:,\d{3})++(?:\.\d+)?")
+_DURATION = r"(?:\d+ ?(?:y(?:ea)?r|mo(?:nth)?|w(?:ee)?k|day|h(?:ou)?r|min(?:ute)?|sec(?:ond)?|[wdhms])s? ?)++"
 _LIST_ITEM = re.compile(
     rf"-?\d+(?:\.\d+)?|true|false|\d{{4}}-\d\d(?:-\d\d(?:T[\d:.+Z-]+)?)?|#{TAG_NAME}|{_DURATION}", re.I
 )

@@ -1,0 +1,20 @@
+"""Imports paths in turn under a cap on memory, and prints what they skipped and warned of.
+
+python capped.py STORE MEGABYTES LOWER_LIMITS PATH...
+"""
+
+import json
+import resource
+import sys
+from pathlib import Path
+
+from graphmem import Memory
+from graphmem.core import limits
+
+store, megabytes, lowered, *paths = sys.argv[1:]
+vars(limits).update(json.loads(lowered))
+with Memory(store, tz="UTC") as memory:
+    taken = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (taken + int(megabytes) * limits.MB,) * 2)
+    results = [memory.import_(path) for path in paths]
+print(json.dumps([(skip.where, skip.why) for each in results for skip in each.skipped + each.warnings]))
