@@ -1,8 +1,9 @@
 """`check`, `backup` and `export`."""
 
+from collections.abc import Callable
 from datetime import UTC
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -14,6 +15,8 @@ from graphmem.core.wording import counted
 if TYPE_CHECKING:
     from graphmem.commands.terminal import Terminal
     from graphmem.core.keeping import CheckResult, Problem, SavedFile
+
+T = TypeVar("T", "CheckResult", "SavedFile")
 
 _file_argument = click.argument("file", type=click.Path(path_type=Path))
 _force_option = click.option(
@@ -28,15 +31,11 @@ def check(call: Call, repair: bool) -> None:
 
     It exits with 1 if anything is wrong. Without --repair it changes nothing, and nobody waits for it.
     """
-    from graphmem.commands.terminal import Terminal, progress_bar
+    from graphmem.commands.terminal import progress_bar
 
     with progress_bar() as progress:
         result = call.memory.check(repair=repair, progress=progress)
-    sum_up("Warning", result.warnings)
-    if call.wants_json:
-        click.echo(as_json(result))
-    else:
-        _show_check(Terminal(UTC), result)  # a damaged store may not even tell its zone
+    _answer(call, result, _show_check)
     if not result.ok:
         raise click.exceptions.Exit(1)
 
@@ -66,7 +65,7 @@ def _show_check(out: "Terminal", result: "CheckResult") -> None:
 @_force_option
 def backup(call: Call, file: Path, force: bool) -> None:
     """Copy the store to FILE, which is a store too. Others may go on writing."""
-    _report(call, call.memory.backup(file, force=force))
+    _answer(call, call.memory.backup(file, force=force), _show_saved)
 
 
 @command()
@@ -79,10 +78,22 @@ def backup(call: Call, file: Path, force: bool) -> None:
 @_force_option
 def export(call: Call, file: Path, format: str | None, force: bool) -> None:
     """Write the store as a dump, which `import` restores, or its graph as GraphML."""
-    _report(call, call.memory.export(file, format=format, force=force))
+    _answer(call, call.memory.export(file, format=format, force=force), _show_saved)
 
 
-def _report(call: Call, saved: "SavedFile") -> None:
+def _show_saved(out: "Terminal", saved: "SavedFile") -> None:
+    from rich.filesize import decimal
+
     of_space = f', with only what the space "{saved.space}" reads' if saved.space else ""
-    sum_up("Warning", saved.warnings)
-    call.answer(saved, lambda out, _: out.line(f"Wrote {saved.path} ({saved.size / 1e6:.1f} MB){of_space}."))
+    out.line(f"Wrote {saved.path} ({decimal(saved.size)}){of_space}.")
+
+
+def _answer(call: Call, result: T, show: Callable[["Terminal", T], None]) -> None:
+    """Unlike `Call.answer` it does not ask for the store's zone, which damage or a full disk may hide."""
+    sum_up("Warning", result.warnings)
+    if call.wants_json:
+        click.echo(as_json(result))
+    else:
+        from graphmem.commands.terminal import Terminal
+
+        show(Terminal(UTC), result)

@@ -44,6 +44,7 @@ def _reported(dump: Dump, progress: Progress) -> Iterator[tuple[str, Json]]:
 def _take_in(run: Run, contents: copying.Contents, path: Path) -> None:
     """Two stores give the same ids to different things, and have two pasts, so they are never merged."""
     result = run.result = RestoreResult()
+    run.command = "restore"
 
     def copy_into(database: Database) -> None:
         if copying.is_empty(database):

@@ -13,8 +13,10 @@ from graphmem.store.store import Store
 
 
 def back_up(store: Store, path: Path, force: bool) -> SavedFile:
-    database = store.database()
-    with writing(path, store.path, force, lambda old: _is_earlier_backup(old, store)) as draft:
+    with (
+        closing(migrate.open_untouched(store.path)) as database,
+        writing(path, store.path, force, lambda old: _is_earlier_backup(old, database, store.space)) as draft,
+    ):
         if store.space is None:
             database.copy_to(draft)
         else:
@@ -32,7 +34,7 @@ def _copy_space(database: Database, space: str, draft: Path) -> None:
         part.copy_to(draft)
 
 
-def _is_earlier_backup(path: Path, store: Store) -> bool:
+def _is_earlier_backup(path: Path, database: Database, space: str | None) -> bool:
     """Not another store, nor a backup that has been written to, nor one that holds more spaces."""
     try:
         with closing(Database(path, frozen=True)) as old, old.transaction():
@@ -41,6 +43,6 @@ def _is_earlier_backup(path: Path, store: Store) -> bool:
             runs, spaces = copying.runs_of(old), copying.spaces_held(old)
     except StoreError:
         return False
-    with store.read() as view:
-        own_runs = copying.runs_of(view.database)
-    return runs.items() <= own_runs.items() and all(map(Scope(store.space).sees, spaces))
+    with database.transaction():
+        own_runs = copying.runs_of(database)
+    return runs.items() <= own_runs.items() and all(map(Scope(space).sees, spaces))

@@ -5,11 +5,13 @@ from contextlib import closing, suppress
 from graphmem.core.errors import DamagedStoreError, InputError
 from graphmem.core.keeping import CheckResult, Problem
 from graphmem.core.progress import Progress
+from graphmem.core.statements import Skip
 from graphmem.core.vocabulary import SHARED
-from graphmem.store import checking, migrate, whereabouts
+from graphmem.store import checking, migrate, scrubbing, whereabouts
 from graphmem.store.runs import add_to_totals
 from graphmem.store.scope import Scope
 from graphmem.store.store import Store
+from graphmem.store.tombstones import erasure_state
 
 _ROUNDS = 3
 """Mending the file, and then its schema, may each bring more to light."""
@@ -23,6 +25,9 @@ def check(store: Store, repair: bool, progress: Progress) -> CheckResult:
         _repair(store, result, progress)
     result.ok = not result.problems
     result.warnings = whereabouts.all_warnings(store.path)
+    if result.ok and _is_still_erasing(store):
+        why = f"{scrubbing.UNFINISHED}. Erase again, or write anything, to finish"
+        result.warnings.append(Skip(str(store.path), why))
     return result
 
 
@@ -33,6 +38,12 @@ def _examine(store: Store, progress: Progress) -> list[Problem]:
             return checking.Examination(database, store.space, progress).problems()
     except DamagedStoreError as error:
         return [Problem("file", "SQLite cannot read it", examples=[str(error.__cause__)], repairable=False)]
+
+
+def _is_still_erasing(store: Store) -> bool:
+    with closing(migrate.open_untouched(store.path)) as database, database.transaction():
+        _, needs_scrubbing = erasure_state(database)
+    return needs_scrubbing
 
 
 def _repair(store: Store, result: CheckResult, progress: Progress) -> None:

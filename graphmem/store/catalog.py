@@ -2,6 +2,7 @@
 
 import re
 from contextlib import closing
+from functools import cache
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
@@ -81,5 +82,10 @@ def catalog_of(database: Database) -> Catalog:
 
 def expected_catalog() -> Catalog:
     """That of a new store."""
-    with closing(migrate.open_database(None, create=True)) as new:
+    return _of_format(migrate.FORMAT_VERSION)
+
+
+@cache
+def _of_format(version: str) -> Catalog:
+    with closing(migrate.scratch_in_format(version)) as new:
         return catalog_of(new)

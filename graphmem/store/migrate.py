@@ -58,7 +58,18 @@ def open_database(path: Path | None, create: bool) -> Database:
 
 def open_untouched(path: Path) -> Database:
     """For looking only: no setting is written, and a store of an older format is migrated in a copy."""
-    database = _connect(path, create=False)
+    try:
+        return _looked_into(_connect(path, create=False), path)
+    except StoreError as error:
+        if not getattr(error.__cause__, "sqlite_errorname", "").startswith("SQLITE_IOERR_SHM"):
+            raise
+    # The disk has no room for the file by which programs share a store, but one alone can do without it.
+    alone = _connect(path, create=False)
+    alone.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return _looked_into(alone, path)
+
+
+def _looked_into(database: Database, path: Path) -> Database:
     try:
         with database.transaction():
             version = version_of(database)

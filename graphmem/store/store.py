@@ -143,7 +143,7 @@ class Run:
         self.space = store.space or SHARED
         """Where it writes."""
         self.result = RunResult()
-        self._command = command
+        self.command = command
         self._dry_run = dry_run
         self._last_erasure: int | None = None
 
@@ -170,7 +170,7 @@ class Run:
             if self._last_erasure not in (None, last_erasure):
                 raise StoreError("something was erased while this was going, so it stops here; run it again")
             now = self.store.clock()
-            run, stamp = stamp_run(database, self.result.run, self._command, self.space, now)
+            run, stamp = stamp_run(database, self.result.run, self.command, self.space, now)
             ledger = Ledger(View(database, Scope(), zone, now), run, stamp)
             if run == 1 and self.result.run is None:
                 ledger.put_setting("tz", str(zone))

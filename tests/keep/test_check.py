@@ -154,6 +154,13 @@ def test_a_broken_file_is_told_and_left_as_it_is(lived, db, cli, spoil):
     assert db.read_bytes() == spoilt
 
 
+def test_an_erase_that_was_cut_off_is_told_and_a_repair_finishes_it(lived, db):
+    run_sql(db, "UPDATE erasure SET step = 'deleted'")
+    (warning,) = lived.check().warnings
+    assert "Erase again" in warning.why
+    assert lived.check(repair=True).warnings == []
+
+
 def test_a_missing_store_is_an_error(memory, db):
     with pytest.raises(graphmem.StoreError, match="no store"):
         memory.check(repair=True)

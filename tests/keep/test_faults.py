@@ -1,4 +1,4 @@
-"""Each long job is killed, and starved of disk, at many points. DENSE_FAULTS=1 tries ten times as many."""
+"""Each long job is killed, and starved of disk, at many points. FAULT_DENSITY=10 tries ten times as many."""
 
 import os
 import shutil
@@ -18,7 +18,7 @@ from tests.keep.scene import CLAIMS, NOTES, diary, meaning, run_sql, taught, wri
 from tests.models.loopback import loopback
 from tests.recall.scenes import said, write_vault
 
-DENSITY = 10 if os.environ.get("DENSE_FAULTS") else 1
+DENSITY = int(os.environ.get("FAULT_DENSITY", "1"))
 ACKNOWLEDGED = ("Olena", "promised", "to remember")
 KILOBYTE = 1024
 
@@ -126,29 +126,24 @@ JOBS = ("vault", "chat", "claims", "dump", "consolidation", "dream", "undo", "er
 
 
 def spread(items, count):
-    """Evenly, from the first to the last."""
-    items, count = list(items), count * DENSITY
-    return (
-        items if len(items) <= count else [items[at * (len(items) - 1) // (count - 1)] for at in range(count)]
-    )
+    """Evenly, each from the middle of its share."""
+    count *= DENSITY
+    return {items[(2 * at + 1) * len(items) // (2 * count)] for at in range(count)}
 
 
 def kills(steps):
-    """All along the way, and on both sides of commits and of file operations."""
-    edges = sorted(
-        {at + side for at, kind in enumerate(steps) if kind in ("commit", "file") for side in (0, 1)}
-    )
-    return [
-        Fault(kill_at=at)
-        for at in sorted({*spread(range(len(steps) // 8, len(steps)), 4), *spread(edges, 5)})
-    ]
+    """All along the way, around commits and file operations, and always on both sides of the last commit."""
+    edges = [at + side for at, kind in enumerate(steps) if kind in ("commit", "file") for side in (0, 1)]
+    last = max(at for at, kind in enumerate(steps) if kind == "commit")
+    points = {*spread(range(len(steps)), 2), *spread(edges, 2), last, last + 1}
+    return [Fault(kill_at=at) for at in sorted(points)]
 
 
 def shortages():
-    rooms = spread(range(8 * KILOBYTE, 200 * KILOBYTE, 3 * KILOBYTE), 3)
+    rooms = range(0, 200 * KILOBYTE, 1000)
     return [
-        *(Fault(room=room) for room in rooms),
-        *(Fault(room=room, dies_at_limit=True) for room in rooms[1::2]),
+        *(Fault(room=room) for room in sorted(spread(rooms, 2))),
+        *(Fault(room=room, dies_at_limit=True) for room in sorted(spread(rooms, 1))),
     ]
 
 
@@ -191,7 +186,7 @@ def test_nothing_is_lost_and_a_rerun_finishes_the_job(trial, job):
         assert rerun.code == 0 or (job in ("undo", "erase") and left == after), (fault, rerun.err)
         assert trial.held() == after, fault
         assert_nothing_is_left_over(trial, fault)
-    assert {-signal.SIGKILL, 1} <= codes
+    assert {-signal.SIGKILL, -signal.SIGXFSZ, 1} <= codes
 
 
 def assert_nothing_is_left_over(trial, fault):
@@ -224,3 +219,8 @@ def test_a_copy_that_is_cut_short_leaves_the_last_good_one(lived, db, tmp_path, 
     assert faults.run(db, [command, target]).code == 0
     assert list(target.parent.iterdir()) == [target]
     assert ACKNOWLEDGED[2].encode() in target.read_bytes()
+
+
+def test_a_store_is_checked_even_with_no_room_for_its_side_files(lived, db):
+    assert faults.run(db, ["at"], Fault(room=0)).code == 1
+    assert faults.run(db, ["check"], Fault(room=0)).code == 0

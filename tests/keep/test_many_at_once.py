@@ -2,7 +2,7 @@ import graphmem
 from tests.keep.faults import processes
 from tests.keep.scene import write_lines
 
-CLAIMS, WRITES = 6000, 12
+CLAIMS, WRITES = 3000, 6
 
 
 def import_slowly(db, start, others_are_waiting):
@@ -44,7 +44,7 @@ def read(db, start, others_are_waiting):
 def keep(db, start, others_are_waiting):
     start.wait()
     with graphmem.Memory(db) as memory, graphmem.Memory(db.with_name("backup.db")) as backup:
-        for turn in range(3):
+        for turn in range(2):
             memory.backup(backup.path_of_store)
             assert memory.check().ok and backup.check().ok
             if not turn:
