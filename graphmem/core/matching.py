@@ -53,6 +53,11 @@ def words(text: str) -> list[Word]:
     return [Word(fold(found[0]), *found.span()) for found in _WORD.finditer(text)]
 
 
+def written_words(text: str) -> list[str]:
+    """The same words as they are written, which is many times quicker."""
+    return _WORD.findall(text)
+
+
 def word_keys(text: str) -> tuple[str, ...]:
     return tuple(word.key for word in words(text))
 

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from graphmem.core.matching import Word, words
+from graphmem.core.matching import Word, words, written_words
 from graphmem.core.names import digest, fold, note_title, relation_name, tidy
 from graphmem.core.redaction import (
     ANY_MARK,
@@ -109,6 +109,7 @@ class Tombstones:
         self._hashes: dict[int, tuple[int, ...]] = {}
         """The erasures that have each."""
         self._kinds: set[str] = set()
+        self._met: set[str] = set()
         self._starting: dict[str, list[tuple[str, str, int]]] = {}
         self._salts = list(dict.fromkeys(erasure.salt for erasure in self.erasures))
         for erasure in self.erasures:
@@ -240,30 +241,36 @@ class Tombstones:
         ]
 
     def _runs_in(self, text: str) -> Iterator[tuple[str, Blank, tuple[int, ...]]]:
-        found = words(text)
-        for place, word in enumerate(found):
-            for salt, kind, length in self._runs_starting(word.key):
-                run = found[place : place + length]
-                if len(run) == length and (erasures := self._erasures_of(text, run, salt, kind)):
-                    yield kind, Blank(word.start, run[-1].end), erasures
+        """Most text has none, so the words' places are found only for one that does."""
+        written = written_words(text)
+        distinct = set(written)
+        for word in distinct - self._met:
+            self._meet(word)
+        if distinct.isdisjoint(self._starting):
+            return
+        placed: list[Word] = []
+        for first in compress(count(), map(self._starting.__contains__, written)):
+            for salt, kind, length in self._starting[written[first]]:
+                if erasures := self._erasures_of(tuple(written[first : first + length]), salt, kind):
+                    placed = placed or words(text)
+                    run = placed[first : first + length]
+                    gaps = (text[one.end : other.start] for one, other in pairwise(run))
+                    if kind != "name" or not any(map(_BREAKS_A_NAME.search, gaps)):
+                        yield kind, Blank(run[0].start, run[-1].end), erasures
 
-    def _runs_starting(self, word: str) -> list[tuple[str, str, int]]:
-        if word not in self._starting:
-            hints = {(salt, digest(salt, each) % _HINTS) for salt in self._salts for each in readings(word)}
-            self._starting[word] = [(hint[0], *run) for hint in hints for run in self._runs.get(hint, ())]
-        return self._starting[word]
+    def _meet(self, word: str) -> None:
+        self._met.add(word)
+        hints = {(salt, digest(salt, each) % _HINTS) for salt in self._salts for each in readings(fold(word))}
+        if runs := [(hint[0], *run) for hint in hints for run in self._runs.get(hint, ())]:
+            self._starting[word] = runs
 
-    def _erasures_of(self, text: str, run: list[Word], salt: str, kind: str) -> tuple[int, ...]:
-        gaps = (text[one.end : other.start] for one, other in pairwise(run))
-        if kind == "name" and any(map(_BREAKS_A_NAME.search, gaps)):
-            return ()
+    def _erasures_of(self, run: tuple[str, ...], salt: str, kind: str) -> tuple[int, ...]:
         is_exact = kind == "phrase" or (kind == "kept" and len(run) == 1)
-        lone = text[run[0].start : run[0].end] if kind == "name" and len(run) == 1 else None
         return tuple(
             erasure
-            for keys in runs_of([readings(word.key)[: 1 if is_exact else None] for word in run])
+            for keys in runs_of([readings(fold(word))[: 1 if is_exact else None] for word in run])
             for erasure in self._hashes.get(digest(salt, kind, *keys), ())
-            if not (lone and is_chance(lone, keys[0]))
+            if not (kind == "name" and len(run) == 1 and is_chance(run[0], keys[0]))
         )
 
     # Paths
