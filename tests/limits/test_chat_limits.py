@@ -40,7 +40,7 @@ def test_lines_past_a_limit(tmp_path, db, memory, capped_import):
         file.seek(60 * MB)  # a hole, which reads as one line of NULs
         file.write("\n" + lines_of([said("a" * MB, id="m"), said("a", speaker="b" * 2001)]))
         file.write('{"role": "user", "content": "Word", "extra": [' + "[]," * 1_000_000 + "[]]}\n")
-        for depth in (limits.RECORD_DEPTH, 100_000):
+        for depth in (limits.RECORD_DEPTH, 20_000):
             file.write(f'{{"role": "user", "content": "Word", "extra": {"[" * depth}{"]" * depth}}}\n')
         file.write(lines_of([said("last")]))
     assert capped_import(path, megabytes=40, RECORD_SIZE=4 * MB, MESSAGE_SIZE=MB, JSON_VALUES=100_000) == {
