@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from graphmem.core.claims import ObjectKey, Spell, Timeline
 from graphmem.core.dates import FOREVER, Instant
+from graphmem.core.groups import Groups
 from graphmem.core.timeline import derive
 from graphmem.core.vocabulary import SHARED
 from graphmem.store.bulk import NULL
@@ -77,6 +78,8 @@ class Deriver:
     def _missing_roots(self, keys: set[Key]) -> set[Key]:
         """The keys that some of these have been merged into."""
         entities, relations = self._view.rules.entities, self._view.rules.relations
+        if not self._view.rules.merges and not relations.differences(Groups()):
+            return set()
         roots = (
             (space, entities(space).root(subject), relations.root(name)) for space, subject, name in keys
         )
