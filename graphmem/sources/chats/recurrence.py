@@ -2,7 +2,7 @@
 
 import re
 from calendar import isleap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -19,7 +19,7 @@ _ZONE_RULE = re.compile(r"^(?:RRULE|EXRULE)\b[^:\n]*:?(.*)", re.I | re.M)
 
 
 def latest(
-    main: Any, versions: list[Any], known: list[date], file_saved: date, home_zone: str | None
+    main: Any, versions: list[Any], known: Iterable[date], file_saved: date, home_zone: str | None
 ) -> Iterator[Any]:
     """At least the latest occurrences that the limit allows, and all since the earliest `known` day."""
     import icalendar
