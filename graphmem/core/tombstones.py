@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, count, pairwise
+from itertools import compress, count, pairwise, product
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -33,7 +33,7 @@ kept    another's name, which stays even though an erased one is in it
 """
 StoneKind = Literal[
     "title", "link", "source", "path", "placed", "line", "usual line", "later line",
-    "place", "message", "subject", "claim", "asked",
+    "place", "message", "said line", "subject", "claim", "asked",
 ]  # fmt: skip
 """
 title       a name that is too short or too plain to look for in running text
@@ -45,6 +45,7 @@ line        a line that only an erased note had; a `usual line` is one that othe
 later line  one that an erased note has gained since
 place       a conversation, or the source that a claim names
 message     one message
+said line   a line of a message that is too short to take out of other conversations
 subject     a note that may hold an erased claim
 claim       a subject, relation and object; with dates, if other spells of it were kept
 asked       what an erase was given, so that it can be given again
@@ -62,6 +63,8 @@ _PLACEHOLDER = re.compile(r"(?:untitled|без назви|без названи�
 _BUILT_IN = {*EVERYDAY_RELATIONS, *DREAM_RELATIONS, DONE_TASK}
 _ESCAPE = re.compile(r"%20|\\[nt]")
 _BREAKS_A_NAME = re.compile(r"[，。；！？;!?]|\n\s*\S|\n\s*\n|\S\s*\n")
+_LINE = re.compile(r"\S[^\n]*")
+_QUOTED_LINE = re.compile(r"\n[ \t>]*")
 _TAG = re.compile(r"(?<![^\s(])#([\w/-]+)")
 
 
@@ -171,11 +174,23 @@ class Tombstones:
     def blanks(self, text: str, tagged: bool = False) -> list[Blank]:
         found = self._blanks_in_lines(text, tagged)
         if "line" in self._kinds and len(text) >= LONG_LINE:
-            lines = re.finditer(r"\S[^\n]*", text)
+            lines = _LINE.finditer(text)
             return joined(
                 [*found, *(Blank(*line.span()) for line in lines if self._is_long_line(tidy(line[0])))]
             )
         return found
+
+    def message_blanks(self, conversation: str, text: str) -> list[Blank]:
+        """A line may have been erased as it was said, or after an earlier erase had taken words out."""
+        found = self.blanks(text)
+        if "said line" not in self._kinds:
+            return found
+        called = {conversation, self.redact_name(conversation)}
+        for line in _LINE.finditer(text):
+            ways = product(called, {tidy(line[0]), tidy(self.redact_words(line[0]))})
+            if any(self.has("said line", *way) for way in ways):
+                found.append(Blank(*line.span()))
+        return joined(found)
 
     def _blanks_in_lines(self, text: str, tagged: bool) -> list[Blank]:
         found = self._word_blanks(text)
@@ -254,7 +269,9 @@ class Tombstones:
                 if erasures := self._erasures_of(tuple(written[first : first + length]), salt, kind):
                     placed = placed or words(text)
                     run = placed[first : first + length]
-                    gaps = (text[one.end : other.start] for one, other in pairwise(run))
+                    gaps = (
+                        _QUOTED_LINE.sub("\n", text[one.end : other.start]) for one, other in pairwise(run)
+                    )
                     if kind != "name" or not any(map(_BREAKS_A_NAME.search, gaps)):
                         yield kind, Blank(run[0].start, run[-1].end), erasures
 

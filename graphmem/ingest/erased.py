@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 
 from graphmem.core.erased_claims import conversation_keys, message_key, screened
-from graphmem.core.redaction import has_mark
+from graphmem.core.redaction import blanked, has_mark
 from graphmem.core.tombstones import Tombstones
 from graphmem.sources.chats.records import Message
 from graphmem.sources.claims_file import ClaimLine
@@ -28,7 +28,7 @@ def redacted(stones: Tombstones, message: Message) -> Message:
         message,
         conversation=stones.redact_name(message.conversation),
         id=stones.redact_name(message.id),
-        text=stones.redact(message.text),
+        text=blanked(message.text, stones.message_blanks(message.conversation, message.text)),
         speaker=message.speaker and stones.redact(message.speaker),
         statements=tuple(filter(None, statements)),
     )

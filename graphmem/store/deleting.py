@@ -54,7 +54,7 @@ _DEPENDENTS = (
     "DELETE FROM told WHERE :space IS NULL OR reader IS NULL OR reader = :space",
     "DELETE FROM reply WHERE key GLOB 'dream-*'",
 )
-_ORDER = ("summary", "reply", "request", "layout", "cursor", "claim", "passage", "name", "source")
+_ORDER = ("summary", "reply", "request", "layout", "cursor", "claim", "passage", "name", "relation", "source")
 _OF_THE_NAMELESS = (
     f"DELETE FROM decision WHERE entity_id NOT NULL AND (entity_id {_NAMELESS} OR other_id {_NAMELESS})",
     f"DELETE FROM setting WHERE key = 'owner' AND CAST(value AS INTEGER) {_NAMELESS}",

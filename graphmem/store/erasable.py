@@ -42,6 +42,7 @@ class PassageRow(NamedTuple):
 
 class ClaimRow(NamedTuple):
     id: int
+    run_id: int
     space: str
     subject_id: int
     object_id: int | None
@@ -104,9 +105,9 @@ def claim_rows(view: View) -> Iterator[ClaimRow]:
         FROM claim c ORDER BY id
     """
     for row in view.query(sql):
-        subject, relation, target, quote = row[12:16]
-        said = Statement(subject, relation, target, row[3] is None, timing_from(*row[16:]), quote)
-        yield ClaimRow._make((*row[:12], said))
+        subject, relation, target, quote = row[13:17]
+        said = Statement(subject, relation, target, row[4] is None, timing_from(*row[17:]), quote)
+        yield ClaimRow._make((*row[:13], said))
 
 
 def source_rows(view: View) -> list[SourceRow]:
@@ -125,8 +126,8 @@ def layout_rows(view: View) -> Iterator[tuple[int, int, str | None]]:
     return _all(view, "layout", ("id", "note_id", "sections"))
 
 
-def relation_rows(view: View) -> Iterator[tuple[int, str, str, str | None, str | None]]:
-    return _all(view, "relation", ("id", "space", "name", "same_as", "distinct_from"))
+def relation_rows(view: View) -> Iterator[tuple[int, int, str, str, str | None, str | None]]:
+    return _all(view, "relation", ("id", "run_id", "space", "name", "same_as", "distinct_from"))
 
 
 def summary_rows(view: View) -> Iterator[tuple[int, str, int | None, str, str]]:

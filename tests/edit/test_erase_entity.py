@@ -134,6 +134,7 @@ def test_the_timeline_around_it_heals_on_both_clocks(memory, clock):
         ("Olena", ["olena", "Олені", "Ｏｌｅｎａ", "olena_k", "olena1990"], ["Polena", "Olenastyle"]),
         ("Zoë Bär", [unicodedata.normalize("NFD", "ZOË BÄR"), "Zoe Bar", "Bär, Zoë"], ["Zoë; Bär"]),
         ("王小明", ["我和王小明吃饭", "Wang Xiaoming"], ["王小姐", "小明"]),
+        ("Ada Quill", ["Ada\nQuill", "Ada\n> Quill"], ["Ada\n- Quill", "Ada\n>\n> Quill"]),
         ("Will", ["Will", "WILL"], ["will", "William"]),
         ("Tom", ["tom", "Том"], ["том", "atom", "Tomorrow"]),
     ],

@@ -130,6 +130,40 @@ def test_a_fact_goes_with_its_earlier_rows_and_its_end(memory, db):
     assert is_sound(memory)
 
 
+def test_a_short_line_goes_and_the_rest_of_its_event_stays(memory, tmp_path, db):
+    def calendar(*places):
+        events = (
+            f"BEGIN:VEVENT\nUID:e{day}\nDTSTART:2024030{day}\nSUMMARY:Visit {day}\n"
+            f"LOCATION:{place}\nEND:VEVENT\n"
+            for day, place in enumerate(places, 1)
+        )
+        (tmp_path / "a.ics").write_text(f"BEGIN:VCALENDAR\nVERSION:2.0\n{''.join(events)}END:VCALENDAR\n")
+        return tmp_path / "a.ics"
+
+    memory.import_(calendar("Samarkand"))
+    memory.erase(fact=memory.history("Visit 1", relation="held_at")[0].id)
+    assert changes_nothing(memory.import_(calendar("Samarkand")))
+    memory.import_(calendar("Samarkand", "Oslo"))
+    assert [fact.relation for fact in memory.history("Visit 1")] == ["took_place"]
+    assert (traces(db, "samarkand"), len(texts(memory, "visit"))) == ([], 2)
+
+    memory.import_(calendar("Samarkand", "Oslo", "Samarkand"))
+    assert [text[:7] for text in texts(memory, "Samarkand")] == ["Visit 3"]
+    assert is_sound(memory)
+
+
+def test_a_relation_that_came_with_a_fact_goes_with_its_last_one(memory, db):
+    memory.relation("grows", kind="one")
+    for subject, relation in (("Ann", "smuggles"), ("Ann", "brews"), ("Bob", "brews")):
+        memory.add(subject, relation, "tea", kind="one")
+    memory.add("Ann", "grows", "tea")
+    for fact in memory.at(subject="Ann"):
+        memory.erase(fact=fact.id)
+    assert traces(db, "smuggles", "brews", "grows") == ["brews", "grows"]
+    assert memory.add("Bob", "brews", "ale").retired == 1
+    assert is_sound(memory)
+
+
 def test_another_spell_of_the_same_thing_stays(memory, jsonl):
     visits = [
         {"subject": "Ada", "relation": "visited", "object": "Rome", "from": day} for day in ("2020", "2022")

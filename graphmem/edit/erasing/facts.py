@@ -5,7 +5,7 @@ from itertools import product
 from graphmem.core.erased_claims import line_key, triple_key
 from graphmem.core.errors import InputError
 from graphmem.core.matching import has_han
-from graphmem.core.names import fold
+from graphmem.core.names import fold, tidy
 from graphmem.core.redaction import plain_words
 from graphmem.core.results import Fact
 from graphmem.core.statements import Skip
@@ -102,13 +102,16 @@ def _is_telling(quote: str) -> bool:
 
 
 def _blank_quote(plan: Plan, claim: ClaimRow) -> None:
-    """A short one is widened to its line. If that is short too, its message goes."""
+    """A short one is widened to its line. If that is short too and all of a message, the message goes."""
     quote, passage = claim.said.quote, plan.passages.get(claim.passage_id or 0)
     if claim.origin == "inferred":
         return
     lines = [line for line in passage.text.split("\n") if quote in line] if quote and passage else []
     if telling := next((each for each in (quote, *lines) if each and _is_telling(each)), None):
         plan.blank_phrase(telling)
+    elif passage and not passage.note_id and lines and tidy(passage.text) != tidy(" ".join(lines)):
+        for line in lines:
+            plan.erasure.add("said line", passage.conversation or "", tidy(line))
     elif passage and not passage.note_id:
         plan.bury_message(passage)
     elif passage and quote:

@@ -33,6 +33,9 @@ class Sweep:
         """The entities that lose a claim or a passage."""
         self.claims_seen_to_go = 0
         """Another space's inferred claims fall with their premises too, but are not told of."""
+        self._relations_in_use: set[str] = set()
+        self._coined: set[tuple[int, str]] = set()
+        """The run and relation of each lost claim, whose kind may have been given with it."""
         self._deleted = plan.cuts.deleted
         self._blanks: dict[int, list[Blank]] = {}
         self._redact = lru_cache(_CACHED)(self.stones.redact)
@@ -56,6 +59,7 @@ class Sweep:
         self._passages()
         self._claims()
         self._what_cites_them()
+        self._relations()
 
     def _passages(self) -> None:
         plan, twins = self.plan, erasable.twin_rows(self.plan.view)
@@ -95,7 +99,7 @@ class Sweep:
             self.rewrite("passage", row.id, digest=(row.digest, self.digests[row.digest]))
 
     def _message(self, row: PassageRow) -> None:
-        blanks = self._blanks[row.id] = self.stones.blanks(row.text)
+        blanks = self._blanks[row.id] = self.stones.message_blanks(row.conversation or "", row.text)
         changed = self.rewrite(
             "passage",
             row.id,
@@ -130,9 +134,18 @@ class Sweep:
                 gone.add(claim.id)
                 self.claims_seen_to_go += plan.view.scope.sees(claim.space)
                 self.bereft.update((claim.subject_id, claim.object_id or claim.subject_id))
+                if not self._is_of_a_kept_claims_file(claim):
+                    self._coined.add((claim.run_id, claim.said.relation))
             else:
+                if plan.owns(claim.space):
+                    self._relations_in_use.add(claim.said.relation)
                 for entity in (claim.subject_id, claim.object_id, claim.note_id):
                     self.used_in[entity or 0].add(claim.space)
+
+    def _is_of_a_kept_claims_file(self, claim: ClaimRow) -> bool:
+        """Such a file gives a kind once, for its later lines too."""
+        source = self.plan.sources.get(claim.source_id or 0)
+        return source is not None and source.format == "claims" and source.id not in self._deleted["source"]
 
     def _survives(self, claim: ClaimRow) -> bool:
         """If it does, its wording is redacted."""
@@ -205,12 +218,21 @@ class Sweep:
         for row, pieces in erasable.request_rows(view):
             if not passages.isdisjoint(piece[0] for piece in json.loads(pieces)):
                 self._deleted["request"].add(row)
-        for row, space, *names in erasable.relation_rows(view):
-            if plan.owns(space):
-                pairs = ((name, name and self._redact_relation(name)) for name in names)
-                self.rewrite(
-                    "relation", row, **dict(zip(("name", "same_as", "distinct_from"), pairs, strict=True))
-                )
         for source in plan.sources.values():
             if plan.owns(source.space) and source.id not in self._deleted["source"]:
                 self.rewrite("source", source.id, path=(source.path, self._redact_name(source.path)))
+
+    def _relations(self) -> None:
+        """One that came with an erased claim goes with it, unless something else has it too."""
+        rows = list(erasable.relation_rows(self.plan.view))
+        paired = {each for _, _, _, name, *others in rows if any(others) for each in (name, *others)}
+        needed = self._relations_in_use | paired
+        for row, run, space, name, same_as, distinct_from in rows:
+            if not self.plan.owns(space):
+                continue
+            if (run, name) in self._coined and name not in needed:
+                self._deleted["relation"].add(row)
+            else:
+                old = {"name": name, "same_as": same_as, "distinct_from": distinct_from}
+                new = {column: (text, text and self._redact_relation(text)) for column, text in old.items()}
+                self.rewrite("relation", row, **new)
