@@ -16,7 +16,8 @@ _HEAD = 1 << 18
 _LARGEST_CHUNK = 4 << 20
 _ESCAPE = len(r"\ud83d")
 _FIRST_HALF = re.compile(r"\\ud[89ab]\w\w", re.I)
-_SURROGATE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.I)
+# It begins with a literal and minds case, so that `re` can skip ahead to the next backslash.
+_SURROGATE = re.compile(r"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F]\w\w))")
 _OPENING = {"start_map": dict, "start_array": list}
 _CLOSING = ("end_map", "end_array")
 _PLACES = ("[{", "{[{", "{")
