@@ -16,14 +16,18 @@ from graphmem.core.errors import (
 if TYPE_CHECKING:
     from graphmem.core.consolidation import ConsolidateResult
     from graphmem.core.dreaming import DreamResult
+    from graphmem.core.erasure import EraseResult
+    from graphmem.core.keeping import CheckResult
     from graphmem.core.results import Fact, Hit, RunResult
     from graphmem.memory import Memory
     from graphmem.settings import Settings
 
 __all__ = [
+    "CheckResult",
     "ConsolidateResult",
     "DateError",
     "DreamResult",
+    "EraseResult",
     "Fact",
     "GraphmemError",
     "Hit",
@@ -39,8 +43,10 @@ __all__ = [
 
 # Loaded on first use, so that `graphmem --help` does not wait for SQLModel.
 _MODULE_OF = {
+    "CheckResult": "core.keeping",
     "ConsolidateResult": "core.consolidation",
     "DreamResult": "core.dreaming",
+    "EraseResult": "core.erasure",
     "Fact": "core.results",
     "Hit": "core.results",
     "Memory": "memory",

@@ -25,6 +25,8 @@ def undo(run: Run, target: int) -> None:
             )
         if found[0].command == "erase --lift":
             raise InputError(f"run {target} deleted tombstones, which cannot be undone; erase again instead")
+        if found[0].command in ("restore", "check --repair"):
+            raise InputError(f"run {target} ({found[0].command}) added nothing to the ledger to take back")
         if found[0].undone:
             raise InputError(f"run {target} has already been undone")
         if run.store.space not in (None, found[0].space):

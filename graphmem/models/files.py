@@ -20,6 +20,8 @@ def write_requests(path: Path, requests: Iterable[Request]) -> int:
         for r in requests
     ]
     try:
+        if not path.exists():
+            path.touch(mode=0o600)  # it holds the user's text
         path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -263,7 +263,7 @@ def test_no_answer_holds_a_word_of_the_other_space(tmp_path, ask):
 # One file has one size, one sequence of ids and one count of how rare each word is.
 STORE_WIDE = re.compile(
     r'("(?:size|score|coverage|run|id|claim|subject_id|object_id)": |[Rr]un |undo |fact |conflict c)[\d.]+'
-    r'|\([\d.]+ MB\)|"recorded_at": "2026-02[^"]*"'
+    r'|\([\d.]+ MB\)|"id": "m\d+"|"recorded_at": "2026-02[^"]*"'
 )
 
 

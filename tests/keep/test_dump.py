@@ -33,6 +33,11 @@ def test_every_row_comes_back_and_the_restore_is_one_more_run(lived, db, dump, o
     assert str(dump) not in [source.path for source in other.status().sources]
 
 
+def test_a_restore_is_no_run_to_undo(dump, other):
+    with pytest.raises(graphmem.InputError, match="nothing to the ledger"):
+        other.undo(other.import_(dump).run)
+
+
 def test_life_goes_on_the_same_after_a_restore(memory, other, tmp_path, jsonl):
     vault = write_vault(tmp_path / "vault", NOTES)
     claims = jsonl({"subject": "Wei", "relation": "likes", "value": "tea"})

@@ -12,6 +12,7 @@ from tests.models.samples import ANSWER, REQUEST, SCHEMA
 def test_each_request_is_one_readable_line(tmp_path):
     path, awkward = tmp_path / "requests.jsonl", "a\nb\u2028c\x85d"
     assert write_requests(path, [REQUEST, replace(REQUEST, custom_id="r2", prompt=awkward)]) == 2
+    assert path.stat().st_mode & 0o077 == 0
     first, second = path.read_text(encoding="utf-8").splitlines()
     assert json.loads(first) == {
         "custom_id": "r1",
