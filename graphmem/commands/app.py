@@ -65,9 +65,11 @@ class _Group(click.Group):
 def _printable_errors() -> Iterator[None]:
     try:
         yield
-    except click.ClickException as error:
-        error.message = printable(error.message, keep_lines=True)
-        raise
+    except click.UsageError as error:
+        shown = printable(error.format_message(), keep_lines=True)
+        if shown == error.format_message():
+            raise
+        raise click.UsageError(shown, error.ctx) from None
 
 
 @click.group(
