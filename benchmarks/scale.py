@@ -107,8 +107,8 @@ def timed_import(side: str, claims: Path, db: Path) -> None:
     if side == "graphmem":
         from graphmem import Memory
 
-        with Memory(db.with_suffix(".warm-up"), tz="UTC") as memory:
-            memory.import_(written(db.with_suffix(".jsonl"), one_key(1)))
+        with Memory(db.with_name("warm-up.db"), tz="UTC") as memory:
+            memory.import_(written(db.with_name("warm-up.jsonl"), one_key(1)))
     wall, cpu = time.perf_counter(), time.process_time()
     if side == "graphmem":
         with Memory(db, tz="UTC") as memory:
@@ -193,7 +193,8 @@ def measure_one_key(scratch: Path) -> None:
     for count in (2_500, 5_000, 10_000, 20_000):
         claims = written(scratch / "one-key.jsonl", one_key(count))
         (cost,) = medians(3, lambda claims=claims: import_cost("graphmem", claims, scratch / "one-key.db"))
-        print(f"  {count:<26,}{cost.wall:9.2f}  s; {cost.wall / count * 1e6:.0f} µs a value", flush=True)
+        each = f"{cost.wall / count * 1e6:.0f} µs a value, {cost.cpu / count * 1e6:.0f} of CPU"
+        print(f"  {count:<26,}{cost.wall:9.2f}  s; {each}", flush=True)
 
 
 def main() -> None:
