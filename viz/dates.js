@@ -25,12 +25,14 @@ export const clockTime = (time) => asDate(time).toISOString().slice(11, 16);
 export function periodOf(text, now) {
   if (text === "now") return { start: now, end: now, unit: "instant" };
   const [, year, month, day, hour, minute, second, quarter, week] = (DATE.exec(text) ?? []).map(Number);
-  if (!year || month === 0 || day === 0 || week === 0 || week > 53 || hour > 23) return null;
+  if (!year || month === 0 || day === 0 || week === 0) return null;
+  if (hour > 23 || minute > 59 || second >= 60) return null;
   if (quarter) {
     return { start: midnight(year, quarter * 3 - 2), end: midnight(year, quarter * 3 + 1), unit: "quarter" };
   }
   if (week) {
     const monday = 4 - ((asDate(midnight(year, 1, 4)).getUTCDay() + 6) % 7) + (week - 1) * 7;
+    if (midnight(year, 1, monday + 3) >= midnight(year + 1)) return null;
     return { start: midnight(year, 1, monday), end: midnight(year, 1, monday + 7), unit: "week" };
   }
   if (!month) return { start: midnight(year), end: midnight(year + 1), unit: "year" };

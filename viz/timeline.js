@@ -10,6 +10,7 @@ import { change, state } from "./state.js";
 
 const MOST_FRAMES = 90;
 const PLAYING_TIME = 14000;
+const ARROWS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 
 let player = null;
 
@@ -19,12 +20,25 @@ export const goTo = (time) => change({ at: written(time, byId("unit").value) });
 
 /** Goes to the next date on which something changed or, with -1, to the one before. */
 export function stepBy(direction) {
+  pause();
   const scene = currentScene();
   const changes = changesIn(scene);
   const whole = periodOf(written(scene.period.start, unitOf(scene.period)));
   const place = countUntil(changes, (time) => (direction > 0 ? !isBy(time, whole) : time >= whole.start));
   const next = changes[direction > 0 ? place : place - 1];
   if (next) goTo(next.time);
+}
+
+/** The slider counts days, but an arrow key must leave the month or the year that is shown. */
+function slideByKey(event) {
+  const direction = ARROWS[event.key];
+  if (!direction || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  pause();
+  const { period } = currentScene();
+  const { start, end } = periodOf(written(period.start, unitOf(period)));
+  const day = direction > 0 ? dayOf(end) : dayOf(start) - 1;
+  if (day >= event.target.min && day <= event.target.max) goTo(day * DAY);
 }
 
 function pause() {
@@ -71,6 +85,7 @@ export function wireTimeline() {
       act(target);
     });
   byId("play").addEventListener("click", togglePlay);
+  byId("slider").addEventListener("keydown", slideByKey);
   on("slider", "input", ({ value }) => goTo(value * DAY));
   on("date", "input", ({ value }) => value && change({ at: value }));
   on("other", "input", ({ value }) => value && change({ compare: value }));

@@ -91,6 +91,34 @@ def test_play_moves_through_the_changes_until_paused(example, visit):
     assert tab.control("Date").input_value() == "2023-05-01"
 
 
+def test_an_arrow_key_moves_the_slider_by_the_period_shown(example, visit):
+    tab = visit(example[1])
+    for start, key, reached in [
+        ("2023-03-31", "ArrowRight", "2023-04-01"),
+        ("2023-03", "ArrowRight", "2023-04"),
+        ("2021", "ArrowLeft", "2020"),
+        ("2021", "ArrowUp", "2022"),
+        ("2016", "ArrowLeft", "2016"),
+    ]:
+        tab.ask(f"set({{at: '{start}'}})")
+        tab.page.get_by_role("slider").press(key)
+        assert tab.ask("state()")["at"] == reached
+
+
+def test_stepping_by_key_stops_the_play(example, visit):
+    tab = visit(example[1])
+    tab.press("Play")
+    tab.page.keyboard.press("]")
+    assert tab.page.locator("#play").get_attribute("aria-label") == "Play"
+
+
+def test_a_date_that_does_not_exist_is_ignored(example, visit):
+    tab = visit(example[1])
+    for date in ("2023-02-29", "2023-W53", "2023-05-14T09:99"):
+        tab.ask(f"set({{at: '{date}'}})")
+        assert tab.ask("state()")["at"] == "now", date
+
+
 def test_each_run_shows_what_known_at_gives(memory, vault, visit):
     text = "---\ncreated: 2020-01-01\n---\nA long enough line to know this note again by.\nknows:: [[Bo]]\n"
     folder = vault({"Ann.md": text})
