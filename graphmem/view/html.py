@@ -16,6 +16,7 @@ from graphmem.view.script import joined_modules
 
 _ASSETS = Path(str(files("graphmem.viz")))
 _STYLES = ("theme.css", "frame.css", "timeline.css", "details.css")
+_SLOT = "<!--json-->"
 _SHAPES = {"tag": "diamond", "attachment": "square"}
 _OPTIONS = {
     "physics": {"enabled": False},
@@ -38,7 +39,7 @@ def opening_network(graph: Graph, period: Period) -> Network:
     return network
 
 
-def render(network: Network, title: str, data: dict[str, Any], evidence: dict[str, Any]) -> str:
+def render(network: Network, title: str, data: dict[str, Any], evidence: dict[str, Any]) -> bytes:
     bundled = max(Path(network.template_dir).glob("lib/vis-*/vis-network.min.js"))
     library = bundled.read_text(encoding="utf-8").partition("//# sourceMappingURL")[0]
     script = joined_modules(_ASSETS, "main")
@@ -50,21 +51,17 @@ def render(network: Network, title: str, data: dict[str, Any], evidence: dict[st
     network.heading = title
     network.set_template_dir(str(_ASSETS), "page.html")
     network.templateEnv.autoescape = True
-    network.templateEnv.globals.update(
-        policy=policy,
-        style=style,
-        library=library,
-        script=script,
-        data=_inert(data),
-        evidence=_inert(evidence),
-    )
-    return str(network.generate_html())
+    network.templateEnv.globals.update(policy=policy, style=style, library=library, script=script, slot=_SLOT)
+    # The data goes in as bytes: with one emoji in it, each copy of it as text is four times as large.
+    start, middle, end = network.generate_html().encode(errors="replace").split(_SLOT.encode())
+    return b"".join((start, _inert(data), middle, _inert(evidence), end))
 
 
 def _hash(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
 
 
-def _inert(value: object) -> str:
+def _inert(value: object) -> bytes:
     """JSON that cannot end the element that it stands in."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="replace").replace(b"<", b"\\u003c")

@@ -33,7 +33,7 @@ def write_page(store: Store, out: Path | None, at: When | None, focus: str | Non
     entities = snapshot.entities.values()
     title = " · ".join(filter(None, [*sorted({each.vault or "" for each in entities}), store.space]))
     html = render(opening_network(graph, period), title, data, payload.evidence(quotes))
-    write_privately(target, html.encode(errors="replace"))
+    write_privately(target, html)
     return Page(str(target), len(entities), len(graph.believed), sum(each.is_private for each in entities))
 
 
