@@ -2,7 +2,7 @@
 
 import { reveal, selectFact } from "./actions.js";
 import { colourOf } from "./colours.js";
-import { nameOf, objectOf } from "./data.js";
+import { nameOf, objectOf, store } from "./data.js";
 import { button, element, isolated, shortened } from "./dom.js";
 import { titleOf } from "./names.js";
 
@@ -40,7 +40,9 @@ export const factButton = (fact, ...children) => button(".fact", () => selectFac
 
 export function noteLink(vault, path, text = path) {
   if (!vault) return isolated(text);
-  const href = `obsidian://open?vault=${encodeURIComponent(vault)}&file=${encodeURIComponent(path)}`;
+  const [, root = vault, folder] = store.enclosed.find(([name]) => name === vault) ?? [];
+  const file = folder ? `${folder}/${path}` : path;
+  const href = `obsidian://open?vault=${encodeURIComponent(root)}&file=${encodeURIComponent(file)}`;
   return element("a", { href, title: "Open in Obsidian" }, isolated(text));
 }
 

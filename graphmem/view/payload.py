@@ -61,6 +61,7 @@ class Payload:
                 for entity, until, title in snapshot.former_titles
                 if entity in snapshot.entities
             ],
+            "enclosed": snapshot.enclosed,
             "facts": facts,
             "pool": list(pool),
         }

@@ -15,6 +15,7 @@ from graphmem.store.rules import Rules
 from graphmem.store.runs import list_runs, totals
 from graphmem.store.sources import known_sources
 from graphmem.store.view import View
+from graphmem.view.enclosing import Enclosed, enclosed_folders
 from graphmem.view.sharing import Sharing
 
 
@@ -38,9 +39,10 @@ class Snapshot:
     focus: int | None
     has_passages: bool
     runs: list[RunInfo] = field(default_factory=list)
-    """In the order in which they ended. With the two below, empty in a page to share."""
+    """In the order in which they ended. With the three below, empty in a page to share."""
     support: dict[int, list[beliefs.Backing]] = field(default_factory=dict)
     former_titles: list[tuple[int, Instant, str]] = field(default_factory=list)
+    enclosed: list[Enclosed] = field(default_factory=list)
 
 
 def take_snapshot(view: View, focus: str | None, sharing: Sharing | None) -> Snapshot:
@@ -61,6 +63,9 @@ def take_snapshot(view: View, focus: str | None, sharing: Sharing | None) -> Sna
         snapshot.runs = sorted(list_runs(view), key=lambda run: run.recorded_at)
         snapshot.support = beliefs.changing_support(view)
         snapshot.former_titles = list(beliefs.former_titles(view))
+        vaults = {each.vault for each in entities.values() if each.path}
+        paths = (source.path for source in known_sources(view))
+        snapshot.enclosed = [each for each in enclosed_folders(paths) if each.name in vaults]
     return snapshot
 
 

@@ -1,5 +1,6 @@
 import json
 from datetime import date, timedelta
+from pathlib import Path
 
 from tests.view.driver import described
 
@@ -192,3 +193,11 @@ def test_a_daily_reading_is_one_node(memory, jsonl, visit):
         tab.slide_to(day)
         assert tab.edges() == described(memory.at(day)) != []
         assert [node["name"] for node in tab.ask("nodes()")] == ["Ann", memory.at(day)[0].object]
+
+
+def test_a_folder_imported_from_inside_a_vault_links_through_that_vault(memory, vault, visit):
+    root = vault({".obsidian/app.json": "{}", "Areas/Work/Ann.md": "knows:: [[Bo]]"})
+    memory.import_(root / "Areas" / "Work")
+    link = visit(memory.viz(), "node=Ann").details.get_by_role("link").get_attribute("href")
+    assert link == "obsidian://open?vault=My%20vault&file=Areas%2FWork%2FAnn.md"
+    assert b"My vault" not in Path(memory.viz(quotes=False).path).read_bytes()
