@@ -45,7 +45,7 @@ line        a line that only an erased note had; a `usual line` is one that othe
 later line  one that an erased note has gained since
 place       a conversation, or the source that a claim names
 message     one message
-said line   a line of a message that is too short to take out of other conversations
+said line   a line of a message that is too short or too usual to take out of other conversations
 subject     a note that may hold an erased claim
 claim       a subject, relation and object; with dates, if other spells of it were kept
 asked       what an erase was given, so that it can be given again

@@ -23,14 +23,17 @@ def salted_key(stones: Tombstones, key: int, conversation: str, message_id: str)
 
 
 def redacted(stones: Tombstones, message: Message) -> Message:
-    statements = (screened(stones, each, message.time) for each in message.statements)
+    def redact(text: str) -> str:
+        return blanked(text, stones.message_blanks(message.conversation, text))
+
+    statements = filter(None, (screened(stones, each, message.time) for each in message.statements))
     return replace(
         message,
         conversation=stones.redact_name(message.conversation),
         id=stones.redact_name(message.id),
-        text=blanked(message.text, stones.message_blanks(message.conversation, message.text)),
+        text=redact(message.text),
         speaker=message.speaker and stones.redact(message.speaker),
-        statements=tuple(filter(None, statements)),
+        statements=tuple(replace(each, quote=each.quote and redact(each.quote)) for each in statements),
     )
 
 

@@ -152,6 +152,25 @@ def test_a_short_line_goes_and_the_rest_of_its_event_stays(memory, tmp_path, db)
     assert is_sound(memory)
 
 
+def test_an_attendee_goes_from_one_event_and_not_from_the_next(memory, tmp_path):
+    people = "ATTENDEE;CN=Ann Lee:mailto:a@example.org\nATTENDEE;CN=Bob:mailto:b@example.org\n"
+    events = (
+        f"BEGIN:VEVENT\nUID:e{day}\nDTSTART:2024030{day}\nSUMMARY:Visit {day}\n{people}END:VEVENT\n"
+        for day in (1, 2)
+    )
+    calendar = tmp_path / "a.ics"
+    calendar.write_text(f"BEGIN:VCALENDAR\nVERSION:2.0\n{''.join(events)}END:VCALENDAR\n")
+    first = memory.import_(calendar)
+    memory.erase(fact=memory.history("Ann Lee")[0].id)
+    for _ in range(2):
+        assert [fact.object for fact in memory.history("Ann Lee")] == ["Visit 2"]
+        assert [fact.sources[0].quote for fact in memory.history("Bob")] == ["⟦erased⟧", "With: Ann Lee, Bob"]
+        assert [text[:7] for text in texts(memory, "Lee")] == ["Visit 2"]
+        memory.undo(first.run)
+        first = memory.import_(calendar)
+    assert is_sound(memory)
+
+
 def test_a_relation_that_came_with_a_fact_goes_with_its_last_one(memory, db):
     memory.relation("grows", kind="one")
     for subject, relation in (("Ann", "smuggles"), ("Ann", "brews"), ("Bob", "brews")):

@@ -107,11 +107,14 @@ def _blank_quote(plan: Plan, claim: ClaimRow) -> None:
     if claim.origin == "inferred":
         return
     lines = [line for line in passage.text.split("\n") if quote in line] if quote and passage else []
-    if telling := next((each for each in (quote, *lines) if each and _is_telling(each)), None):
-        plan.blank_phrase(telling)
-    elif passage and not passage.note_id and lines and tidy(passage.text) != tidy(" ".join(lines)):
+    telling = next((each for each in (quote, *lines) if each and _is_telling(each)), None)
+    # Many events have the same place or attendees, word for word.
+    is_usual = not telling or claim.origin == "calendar"
+    if is_usual and passage and not passage.note_id and lines and tidy(passage.text) != tidy(" ".join(lines)):
         for line in lines:
             plan.erasure.add("said line", passage.conversation or "", tidy(line))
+    elif telling:
+        plan.blank_phrase(telling)
     elif passage and not passage.note_id:
         plan.bury_message(passage)
     elif passage and quote:
