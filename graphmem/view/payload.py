@@ -119,7 +119,7 @@ class Payload:
         row: list[Any] = [fact.id, edge.subject, edge.object, *(pool[cell] for cell in pooled)]
         row.append(_mask(source.origin for source in fact.sources))
         row += self._clock.span(
-            to_instant(fact.recorded_at), fact.replaced_at and to_instant(fact.replaced_at)
+            to_instant(fact.recorded_at), to_instant(fact.replaced_at) if fact.replaced_at else None
         )
         if support := self._snapshot.support.get(fact.id):
             stages = self._clock.stages(fact, support, self._snapshot.zone)

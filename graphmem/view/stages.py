@@ -42,7 +42,7 @@ class RunClock:
             if went is not None:
                 changes[went].subtract(parts)
 
-        start, stop = to_instant(fact.valid_from), fact.valid_to and to_instant(fact.valid_to)
+        start, stop = to_instant(fact.valid_from), to_instant(fact.valid_to) if fact.valid_to else None
         standing: Counter[tuple[str, str]] = Counter()
         last = None
         for run in sorted(changes):
