@@ -23,7 +23,7 @@ def leftovers(sweep: Sweep) -> list[Skip]:
     for passage in plan.own_passages() if single or longer else ():
         if passage.id not in plan.cuts.deleted["passage"]:
             text = rewritten.get(passage.id, {}).get("text", passage.text)
-            passages.update(set(written_words(text)) if single else ())
+            passages.update(list(dict.fromkeys(written_words(text))) if single else ())
             found.update(name for key, name in longer.items() if key in text.lower())
     for word, count in passages.items():
         key = plain(fold(word))
