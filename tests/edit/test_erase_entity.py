@@ -15,6 +15,7 @@ from tests.edit.erasing import (
     traces,
     vault_in,
 )
+from tests.recall.scenes import write_vault
 from tests.support import spells, triples
 
 ZEB = "People/Zebulon Quixote.md"
@@ -103,6 +104,14 @@ def test_later_edits_are_read_one_line_at_a_time(memory, vault):
         ("links_to", "Ada"),
         ("new", "idea"),
     }
+
+
+def test_a_field_whose_key_lost_the_name_outlives_an_edit(memory, tmp_path):
+    notes = tmp_path / "notes"
+    memory.import_(write_vault(notes, {"Vorplax.md": "A firm.", "Bill.md": "vorplax_id:: 4"}))
+    memory.erase(entity="Vorplax")
+    write_vault(notes, {"Bill.md": "vorplax_id:: 4\n\nPaid."}, edited="2025-07-01")
+    assert (memory.import_().retired, [fact.object for fact in memory.at()]) == (0, ["4"])
 
 
 def test_a_new_note_from_the_same_template_is_read(memory, tmp_path):

@@ -100,8 +100,9 @@ def _whole_line(line: str, masked: str, offset: int) -> Field | None:
 
 
 def _may_be_in_key(char: str) -> bool:
+    """The white brackets stand around an erased name."""
     category = unicodedata.category(char)
-    return category[0] in "LNMZ" or category in ("So", "Sk", "Cf") or char in "_-/'’"
+    return category[0] in "LNMZ" or category in ("So", "Sk", "Cf") or char in "_-/'’⟦⟧"
 
 
 def _is_code(key: str, value: str, is_call: bool) -> bool:
