@@ -59,7 +59,7 @@ def written_words(text: str) -> list[str]:
 
 
 def word_keys(text: str) -> tuple[str, ...]:
-    return tuple(word.key for word in words(text))
+    return tuple(map(fold, written_words(text)))
 
 
 def has_han(text: str) -> bool:
@@ -129,7 +129,7 @@ def initial(sound: str) -> str:
 
 def run_together(keys: Sequence[str]) -> str:
     """A name in Latin letters with no spaces, so that 王伟, Wang Wei and Wangwei meet."""
-    return "".join(min(romanizations(key)) for key in keys)
+    return "".join(map(min, map(romanizations, keys)))
 
 
 def is_pinyin(latin: Sequence[str], chinese: Sequence[str]) -> bool:

@@ -1,6 +1,7 @@
 """Keys under which the search index finds the few names that a question may mention, in any script."""
 
 from functools import lru_cache
+from itertools import filterfalse
 
 from graphmem.core.common_words import STOP_WORDS
 from graphmem.core.inflection import dictionary_forms
@@ -23,7 +24,7 @@ def keys_of_name(name: str) -> str:
     if name.isascii():  # the common case of a bulk import
         return f"{name} {''.join(name.split())}" if 0 < name.count(" ") < _LONGEST_RUN else name
     words = word_keys(name)
-    keys = [spelling for word in words if not has_han(word) for spelling in romanizations(word)]
+    keys = [spelling for word in filterfalse(has_han, words) for spelling in romanizations(word)]
     return " ".join([*keys, run_together(words[:_LONGEST_RUN])])
 
 
