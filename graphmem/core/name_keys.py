@@ -24,7 +24,8 @@ def keys_of_name(name: str) -> str:
     if name.isascii():  # the common case of a bulk import
         return f"{name} {''.join(name.split())}" if 0 < name.count(" ") < _LONGEST_RUN else name
     words = word_keys(name)
-    keys = [spelling for word in filterfalse(has_han, words) for spelling in romanizations(word)]
+    # Sorted, as `check` compares the index word for word and a set's order differs between processes.
+    keys = [spelling for word in filterfalse(has_han, words) for spelling in sorted(romanizations(word))]
     return " ".join([*keys, run_together(words[:_LONGEST_RUN])])
 
 
