@@ -11,7 +11,7 @@ from graphmem.core.names import relation_name, storable, tidy
 from graphmem.core.vocabulary import KINDS, Kind
 
 
-def _record(fields: dict[str, Any]) -> dict[str, Any]:
+def object_schema(fields: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
@@ -22,8 +22,10 @@ def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
 _TEXT = {"type": "string"}
 _FLAG = {"type": "boolean"}
 # Strict modes make every field required, so the dates are nested: an undated claim pays for one null.
-_WHEN = _record({"from": _or_null(_TEXT), "to": _or_null(_TEXT), "ended": _or_null(_TEXT), "still": _FLAG})
-_CLAIM = _record(
+_WHEN = object_schema(
+    {"from": _or_null(_TEXT), "to": _or_null(_TEXT), "ended": _or_null(_TEXT), "still": _FLAG}
+)
+_CLAIM = object_schema(
     {
         "passage": {"type": "integer"},
         "quote": _TEXT,
@@ -35,7 +37,7 @@ _CLAIM = _record(
         "when": _or_null(_WHEN),
     }
 )
-SCHEMA = _record({"claims": {"type": "array", "items": _CLAIM}})
+SCHEMA = object_schema({"claims": {"type": "array", "items": _CLAIM}})
 
 _FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 _LONGEST_TEXT = 300

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 
+from graphmem.consolidate.reply import object_schema
 from graphmem.core.dreaming import DreamResult
 from graphmem.core.errors import ModelError
 from graphmem.core.names import digest, storable
@@ -37,8 +38,8 @@ class Asker:
     def ask(self, task: str, purpose: str, data: object, fields: Mapping[str, type]) -> list[Item] | None:
         """The sound items of the reply to the prompt `task`; None, with the reason noted, if none came."""
         system = files("graphmem.dream").joinpath(f"{task}.md").read_text(encoding="utf-8")
-        item = _record({name: {"type": _JSON_TYPES[kind]} for name, kind in fields.items()})
-        schema = _record({"items": {"type": "array", "items": item}})
+        item = object_schema({name: {"type": _JSON_TYPES[kind]} for name, kind in fields.items()})
+        schema = object_schema({"items": {"type": "array", "items": item}})
         request = Request(task, system, json.dumps(data, ensure_ascii=False), schema, _REPLY_TOKENS)
         key = dreams.reply_key(digest(self._provider.model, system, request.prompt))
         self.reply_keys.append(key)
@@ -81,10 +82,6 @@ class Asker:
             result.left.append(f"The model was asked {purpose}, but gave no answer ({reply.outcome}).")
             return None
         return reply.text
-
-
-def _record(fields: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
 def _items(text: str, fields: Mapping[str, type]) -> list[Item] | None:

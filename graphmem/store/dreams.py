@@ -41,10 +41,10 @@ def last_if_failed(view: View) -> DreamInfo | None:
     return DreamInfo(run, to_datetime(at)) if step == "failed" else None
 
 
-def last_step(view: View, *steps: Step) -> Instant | None:
-    """When this reader's own dreams last took one of the steps."""
+def last_step(view: View, step: Step) -> Instant | None:
+    """When this reader's own dreams last took the step."""
     rows = view.query(f"SELECT recorded_at, step {_STEPS} reader IS :space ORDER BY id DESC")
-    return next((int(at) for at, step in rows if step in steps), None)
+    return next((int(at) for at, taken in rows if taken == step), None)
 
 
 def last_snapshot(view: View) -> tuple[Instant, dict[str, int]] | None:

@@ -2,11 +2,11 @@
 
 import os
 import re
-import tempfile
 from pathlib import Path
 from urllib.parse import quote
 
 from graphmem.core.errors import InputError
+from graphmem.store.drafts import draft_of
 from graphmem.view.snapshot import is_note
 
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|%]')
@@ -46,13 +46,7 @@ def _may_replace(target: Path) -> bool:
 def write_privately(target: Path, content: bytes) -> None:
     """All or nothing, and for the owner's eyes only."""
     try:
-        with tempfile.TemporaryDirectory(prefix=".graphmem-", dir=target.parent) as folder:
-            draft = Path(folder, "page")
-            draft.touch(mode=0o600)
-            with draft.open("wb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(target)
+        with draft_of(target) as draft:
+            draft.write_bytes(content)
     except OSError as error:
         raise InputError(f"cannot write {target}: {error.strerror}") from error
