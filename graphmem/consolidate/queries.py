@@ -224,9 +224,8 @@ def claims_to_redo(view: View, passage: int, again: Again) -> list[int]:
 
 def objects_claimed(view: View, subject: int, relation: str) -> list[tuple[int | None, str]]:
     """The entity, if it is one, and the wording of each object in a timeline, with merges followed."""
-    sql = f"""SELECT DISTINCT object_id, object_text FROM live_claim c
-              WHERE subject_id {_among("subjects")} AND relation {_among("relations")}
-              AND NOT EXISTS (SELECT 1 FROM live_decision WHERE claim_id = c.id AND kind = 'withdraw')"""
+    sql = f"""SELECT DISTINCT object_id, object_text FROM unwithdrawn_claim
+              WHERE subject_id {_among("subjects")} AND relation {_among("relations")}"""
     subjects, relations = view.names.merged.members(subject), view.rules.relations.members(relation)
     return view.query(sql, subjects=as_list(subjects), relations=as_list(relations)).fetchall()
 

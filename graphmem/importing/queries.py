@@ -7,8 +7,7 @@ from graphmem.store.view import View
 _TEXT = """
     SELECT (SELECT count(DISTINCT note_id) FROM current_passage WHERE run_id = :run),
            count(*) - count(note_id), min(said_at), max(said_at) FILTER (WHERE said_at <= :now)
-    FROM live_passage p WHERE run_id = :run
-    AND NOT EXISTS (SELECT 1 FROM live_decision WHERE passage_id = p.id AND kind = 'withdraw')
+    FROM unwithdrawn_passage WHERE run_id = :run
 """
 # A link counts once for each note that has it, so one long list does not decide.
 _MOST_NAMED = f"""

@@ -12,7 +12,6 @@ from graphmem.store.view import View
 Task = tuple[str, str, Instant | None]
 """Its relation, its words and its `✅` date."""
 
-_NOT_WITHDRAWN = "NOT EXISTS (SELECT 1 FROM live_decision WHERE passage_id = p.id AND kind = 'withdraw')"
 _NO_REPLY = "p.role IS NOT 'assistant'"
 
 
@@ -32,7 +31,7 @@ def pointed_at(view: View, entities: Iterable[int]) -> set[int]:
 
 
 def first_passage(view: View, note: int) -> int | None:
-    sql = f"SELECT min(id) FROM live_passage p WHERE note_id = :note AND {_NOT_WITHDRAWN}"
+    sql = "SELECT min(id) FROM unwithdrawn_passage WHERE note_id = :note"
     found: int | None = view.query(sql, note=note).fetchone()[0]
     return found
 
@@ -50,10 +49,9 @@ def replaced_texts(view: View, notes: Iterable[int], period: Period) -> list[tup
 def tasks_worded(view: View, wordings: set[str]) -> list[tuple[Task, int, str]]:
     """Each ticked task with its note and the title of that; oldest first."""
     sql = f"""
-        SELECT relation, object_text, start_at, subject_id, subject_text FROM live_claim c
+        SELECT relation, object_text, start_at, subject_id, subject_text FROM unwithdrawn_claim
         WHERE relation IN ('{DONE_TASK}', '{COMPLETED_TASK}')
         AND object_text IN (SELECT value FROM json_each(:wordings))
-        AND NOT EXISTS (SELECT 1 FROM live_decision WHERE claim_id = c.id AND kind = 'withdraw')
         ORDER BY said_at, id
     """
     return [(row[:3], *row[3:]) for row in view.query(sql, wordings=as_list(wordings))] if wordings else []
@@ -86,8 +84,8 @@ def entities_read_in(view: View, passages: Iterable[int]) -> list[tuple[int, int
 def passages_with(view: View, phrases: Sequence[str]) -> list[int]:
     """Of any version of a note, and messages other than the assistant's."""
     sql = f"""
-        SELECT p.id FROM passage_search CROSS JOIN live_passage p ON p.id = passage_search.rowid
-        WHERE passage_search MATCH :match AND {_NO_REPLY} AND {_NOT_WITHDRAWN}
+        SELECT p.id FROM passage_search CROSS JOIN unwithdrawn_passage p ON p.id = passage_search.rowid
+        WHERE passage_search MATCH :match AND {_NO_REPLY}
     """
     return [passage for (passage,) in view.query(sql, match=any_of(phrases))] if phrases else []
 
@@ -107,8 +105,8 @@ def relations_with_reasons(view: View, subjects: Sequence[int]) -> list[str]:
 def passages_by_time(view: View, step: int) -> list[tuple[Instant, int | None, int]]:
     """For each step of time up to now, and each note or None for messages: a time in it, and a count."""
     sql = f"""
-        SELECT min(said_at), note_id, count(*) FROM live_passage p
-        WHERE said_at <= :now AND {_NO_REPLY} AND {_NOT_WITHDRAWN} AND origin != 'calendar'
+        SELECT min(said_at), note_id, count(*) FROM unwithdrawn_passage p
+        WHERE said_at <= :now AND {_NO_REPLY} AND origin != 'calendar'
         GROUP BY said_at / :step, note_id
     """
     return view.query(sql, step=step, now=view.now).fetchall()

@@ -65,11 +65,10 @@ class StaleClaim(NamedTuple):
 
 
 _STALE = f"""
-    SELECT c.passage_id, c.quote, c.subject_id, c.relation, f.id FROM live_claim c
+    SELECT c.passage_id, c.quote, c.subject_id, c.relation, f.id FROM unwithdrawn_claim c
     LEFT JOIN current_support s ON s.claim_id = c.id AND s.holds LEFT JOIN visible_fact f ON f.id = s.fact_id
     WHERE c.passage_id {_LISTED} AND c.model IS NOT NULL AND NOT (c.is_end OR c.is_correction)
     AND c.doubt IS NULL AND c.to_at IS NULL AND (f.id IS NULL OR f.valid_to <= :start)
-    AND NOT EXISTS (SELECT 1 FROM live_decision WHERE claim_id = c.id AND kind = 'withdraw')
 """
 
 

@@ -149,8 +149,7 @@ def add_reading(ledger: "Ledger", passage: int, outcome: ReadingOutcome, part: S
 _LAYOUTS = "SELECT note_id, at, sections IS NOT NULL FROM live_layout WHERE {} ORDER BY id DESC"
 _LAYOUT_AT = "SELECT sections FROM live_layout WHERE note_id = :note AND at <= :at ORDER BY id DESC"
 _TEXTS = """
-    SELECT digest, text, space,
-           EXISTS (SELECT 1 FROM live_decision WHERE passage_id = p.id AND kind = 'withdraw')
+    SELECT digest, text, space, EXISTS (SELECT 1 FROM unwithdrawn_passage WHERE id = p.id)
     FROM live_passage p WHERE note_id = :note
 """
 
@@ -173,9 +172,7 @@ def note_stays(view: View, note: int | None = None) -> dict[int, list[Period]]:
 def first_versions(view: View, notes: Iterable[int] | None = None) -> dict[int, Instant]:
     """When each note that the reader has any text of was begun, which may be before git had it."""
     among = "note_id IS NOT NULL" if notes is None else "note_id IN (SELECT value FROM json_each(:notes))"
-    sql = f"""SELECT note_id, min(said_at) FROM live_passage p WHERE {among}
-              AND NOT EXISTS (SELECT 1 FROM live_decision WHERE passage_id = p.id AND kind = 'withdraw')
-              GROUP BY note_id"""
+    sql = f"SELECT note_id, min(said_at) FROM unwithdrawn_passage WHERE {among} GROUP BY note_id"
     written = dict(view.query(sql, notes=as_list(notes or ())))
     stays = note_stays(view) if written else {}
     return {note: min(at, stays[note][0].start) for note, at in written.items() if note in stays}
@@ -195,6 +192,6 @@ def text_at(view: View, note: int, at: Instant) -> str | None:
         return None
     rows = view.within(None).query(_TEXTS, note=note).fetchall()
     # A passage that has changed its space or origin since is another row with the same text.
-    readable = {text for _, text, space, withdrawn in rows if view.scope.sees(space) and not withdrawn}
+    readable = {text for _, text, space, stands in rows if stands and view.scope.sees(space)}
     texts = {digest: text for digest, text, _, _ in rows if text in readable}
     return "".join(texts[digest] + gap for digest, gap in json.loads(layout) if digest in texts)

@@ -8,6 +8,8 @@ record time. A bare table has every space's rows, and those of undone runs.
     live_TABLE       of those, the ledger rows that had been written and whose run was not undone
     current_fact, current_support
                      the derived rows that were believed; support is scoped to a space through its fact
+    unwithdrawn_claim, unwithdrawn_passage
+                     the live ones that their source has or once had: it did not take them back as never said
     current_claim, current_passage
                      the live ones that their source still has: neither lapsed nor withdrawn
     standing_claim   the current claims that have not been retracted either
@@ -87,6 +89,8 @@ def _views(one_space: bool, in_the_past: bool) -> dict[str, str]:
     return views | {
         "current_fact": f"SELECT * FROM fact WHERE {believed} AND {visible}",
         "current_support": f"SELECT * FROM support WHERE {believed}",
+        "unwithdrawn_claim": without("withdraw", *claims),
+        "unwithdrawn_passage": without("withdraw", *passages),
         "current_claim": without("lapse withdraw", *claims),
         "standing_claim": without("lapse withdraw retract", *claims),
         "current_passage": without("lapse withdraw", *passages),

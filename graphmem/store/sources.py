@@ -107,10 +107,9 @@ def withdraw_all(ledger: Ledger, source: int, note: int, keep_lapsed_by: int | N
 
     def standing(table: str) -> list[tuple[int, str]]:
         sql = f"""
-            SELECT id, space FROM live_{table} r
+            SELECT id, space FROM unwithdrawn_{table} r
             WHERE note_id = :note AND +source_id = :source AND NOT EXISTS (
-                SELECT 1 FROM live_decision WHERE {table}_id = r.id
-                AND (kind = 'withdraw' OR (kind = 'lapse' AND at <= :keep))
+                SELECT 1 FROM live_decision WHERE {table}_id = r.id AND kind = 'lapse' AND at <= :keep
             )
         """
         return ledger.view.query(sql, source=source, note=note, keep=keep_lapsed_by).fetchall()

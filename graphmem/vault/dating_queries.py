@@ -7,14 +7,10 @@ from graphmem.core.dates import FOREVER, Instant
 from graphmem.store.view import View
 
 
-def _unless_withdrawn(table: str) -> str:
-    return f"NOT EXISTS (SELECT 1 FROM live_decision WHERE {table}_id = r.id AND kind = 'withdraw')"
-
-
 def passages_after(view: View, source: int, passage: int) -> Iterable[tuple[int, int, str]]:
     """Id, note and text, oldest first."""
-    sql = f"""SELECT id, note_id, text FROM live_passage r
-              WHERE id > :after AND +source_id = :source AND {_unless_withdrawn("passage")} ORDER BY id"""
+    sql = """SELECT id, note_id, text FROM unwithdrawn_passage
+              WHERE id > :after AND +source_id = :source ORDER BY id"""
     return view.query(sql, source=source, after=passage)
 
 
@@ -25,8 +21,7 @@ def last_deletion(view: View, source: int) -> Instant | None:
 
 
 def passages_said(view: View, source: int, note: int) -> list[int]:
-    sql = f"""SELECT id FROM live_passage r
-              WHERE note_id = :note AND +source_id = :source AND {_unless_withdrawn("passage")}"""
+    sql = "SELECT id FROM unwithdrawn_passage WHERE note_id = :note AND +source_id = :source"
     return [passage for (passage,) in view.query(sql, source=source, note=note)]
 
 
@@ -57,10 +52,10 @@ class SaidClaim(NamedTuple):
     is_dated: bool
 
 
-_CLAIMS = f"""
+_CLAIMS = """
     SELECT id, note_id, passage_id, space, origin, said_at, coalesce(quote, ''), model IS NOT NULL,
            coalesce(start_at, to_at) IS NOT NULL
-    FROM live_claim r WHERE +source_id = :source AND {_unless_withdrawn("claim")} AND
+    FROM unwithdrawn_claim WHERE +source_id = :source AND
 """
 
 
@@ -77,16 +72,15 @@ def claims_to_keep(view: View, source: int) -> list[SaidClaim]:
 
 def passages_read(view: View, source: int) -> dict[tuple[int, int], int]:
     """Those that a model has been through, by note and digest."""
-    sql = f"""SELECT note_id, digest, id FROM live_passage r WHERE id IN (SELECT passage_id FROM live_reading)
-              AND +source_id = :source AND {_unless_withdrawn("passage")} ORDER BY id"""
+    sql = """SELECT note_id, digest, id FROM unwithdrawn_passage
+              WHERE id IN (SELECT passage_id FROM live_reading) AND +source_id = :source ORDER BY id"""
     return {(note, digest): passage for note, digest, passage in view.query(sql, source=source)}
 
 
 def passages_since(view: View, source: int, since: Instant) -> list[tuple[int, int, int]]:
     """Id, note and digest."""
-    sql = f"""SELECT id, note_id, digest FROM live_passage r
-              WHERE recorded_at >= :since AND +source_id = :source AND {_unless_withdrawn("passage")}
-              ORDER BY id"""
+    sql = """SELECT id, note_id, digest FROM unwithdrawn_passage
+              WHERE recorded_at >= :since AND +source_id = :source ORDER BY id"""
     return view.query(sql, source=source, since=since).fetchall()
 
 

@@ -45,8 +45,7 @@ _UNSAID = """
     UNION SELECT c.object_id FROM live_decision d JOIN visible_claim c ON c.id = d.claim_id WHERE {0}
 """.format("d.run_id = :run AND d.kind = 'withdraw'")
 _SPACES_USING = " UNION ".join(
-    f"""SELECT space FROM live_{table} r WHERE {column} = :entity
-        AND NOT EXISTS (SELECT 1 FROM live_decision WHERE {table}_id = r.id AND kind = 'withdraw')"""
+    f"SELECT space FROM unwithdrawn_{table} WHERE {column} = :entity"
     for table, column in (("claim", "subject_id"), ("claim", "object_id"), ("passage", "note_id"))
 )
 

@@ -39,6 +39,7 @@ def spaces(memory, db, clock):
     [
         *("visible_claim", "live_claim", "current_claim", "standing_claim"),
         *("visible_passage", "live_passage", "current_passage", "passage_during"),
+        *("unwithdrawn_claim", "unwithdrawn_passage"),
         *("visible_fact", "current_fact", "visible_name", "live_name", "visible_run", "visible_source"),
     ],
 )
@@ -86,6 +87,7 @@ def test_what_has_left_its_note_is_live_but_not_current(memory, read, tmp_path):
     memory.retract(memory.at(relation="owns")[0].id)
     stated = "SELECT relation FROM {} WHERE relation IN ('drinks', 'owns')"
     assert read(stated.format("live_claim")) == ["drinks", "owns"]
+    assert read(stated.format("unwithdrawn_claim")) == ["drinks", "owns"]
     assert read(stated.format("current_claim")) == ["owns"]
     assert read(stated.format("standing_claim")) == []
     assert read("SELECT text FROM current_passage") == ["owns:: a boat"]
