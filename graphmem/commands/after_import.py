@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from graphmem.commands.app import Call
-from graphmem.commands.plain import printable
 from graphmem.core.wording import counted
-from graphmem.text.shell import command_line
 
 if TYPE_CHECKING:
     from graphmem.commands.terminal import Terminal
@@ -24,8 +22,7 @@ def show_what_next(out: "Terminal", call: Call, result: "RunResult") -> None:
         out.line(line)
     out.line("Ask next:")
     for words in _questions(found):
-        command = command_line(["graphmem", *call.options, *words])
-        out.spans((f"  {printable(command, keep_lines=True)}", ""))  # neither wrapped nor its spaces folded
+        out.advice(call.command(*words), indent=2)
 
 
 def what_was_found(found: "Imported") -> Iterator[str]:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.commands.app import Call, command
+from graphmem.commands.app import ORIGIN, Call, command
 from graphmem.commands.plain import as_json, printable
 from graphmem.commands.reporting import report
-from graphmem.core.vocabulary import ORIGINS, SHARED
+from graphmem.core.vocabulary import SHARED
 from graphmem.text.decoding import encoding_of
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _origin_option = click.option(
     "--origin",
-    type=click.Choice(ORIGINS, case_sensitive=False),
+    type=ORIGIN,
     default="agent",
     help="The highest origin that the agent's tools may write. Default: agent, which only fills gaps.",
 )
@@ -62,7 +62,7 @@ def mcp(call: Call, origin: str, host: str | None) -> None:
 @click.option("--said-at", metavar="DATE", help="When it was said. Default: now.")
 @click.option(
     "--origin",
-    type=click.Choice(ORIGINS, case_sensitive=False),
+    type=ORIGIN,
     default="user",
     help="The highest origin that any part gets. Default: user.",
 )
@@ -138,9 +138,8 @@ def install_hermes(call: Call, home: Path | None, origin: str) -> None:
 def launch_for(call: Call, origin: str) -> "Launch":
     from graphmem.agents.hosts import Launch
 
-    context, memory = click.get_current_context(), call.memory
-    tz = context.params["tz"] or context.find_root().params["tz"] or memory.settings.tz
-    config = memory.settings.file
+    memory = call.memory
+    tz, config = call.given.get("tz") or memory.settings.tz, memory.settings.file
     return Launch(
         memory.path_of_store.absolute(), memory.space or SHARED, origin, tz, config and config.absolute()
     )

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
 from io import TextIOWrapper
@@ -15,6 +15,8 @@ from graphmem.commands.groups import GROUPS
 from graphmem.commands.plain import as_json, is_screen, keep_logs_printable, printable
 from graphmem.core.errors import GraphmemError
 from graphmem.core.names import storable
+from graphmem.core.vocabulary import ORIGINS
+from graphmem.text.shell import command_line
 
 if TYPE_CHECKING:
     from graphmem.commands.terminal import Terminal
@@ -106,11 +108,24 @@ def cli(**_: object) -> None:
 class Call:
     """One command being run: its memory, and where its answer goes."""
 
-    def __init__(self, memory: "Memory", wants_json: bool, options: Sequence[str] = ()) -> None:
+    def __init__(self, memory: "Memory", wants_json: bool, given: Mapping[str, str]) -> None:
         self.memory = memory
         self.wants_json = wants_json
-        self.options = options
-        """Those given to it that another command needs, to see the same store in the same way."""
+        self.given = given
+        """Those of `db`, `config`, `space` and `tz` that were on the command line."""
+
+    @property
+    def options(self) -> list[str]:
+        """What another command needs, to see the same store in the same way."""
+        return [word for name, value in self.given.items() for word in (f"--{name}", value)]
+
+    def command(self, *words: object) -> str:
+        """A command to suggest."""
+        return self.with_options(command_line(["graphmem", *words]))
+
+    def with_options(self, command: str) -> str:
+        """Without them, `graphmem undo 3` would take back a run of another store."""
+        return f"{command} {command_line(self.options)}".rstrip()
 
     @property
     def is_on_screen(self) -> bool:
@@ -124,7 +139,7 @@ class Call:
         else:
             from graphmem.commands.terminal import Terminal
 
-            show(Terminal(self.memory.zone), value)
+            show(Terminal(lambda: self.memory.zone), value)
 
 
 def command(name: str | None = None, **settings: Any) -> Callable[[Callable[..., None]], click.Command]:
@@ -146,9 +161,8 @@ def command(name: str | None = None, **settings: Any) -> Callable[[Callable[...,
                 _write_utf8_unless_to_a_terminal(sys.stdout)
             settings = Settings.load(shared["config"])
             with Memory(shared["db"], shared["tz"], shared["space"], settings=settings) as memory:
-                named = (key for key in ("db", "config", "space", "tz") if shared[key])
-                options = [word for key in named for word in (f"--{key}", str(shared[key]))]
-                function(Call(memory, shared["json"], options), **arguments)
+                named = {key: str(shared[key]) for key in ("db", "config", "space", "tz") if shared[key]}
+                function(Call(memory, shared["json"], named), **arguments)
 
         made = cli.command(name, context_settings=settings)(run)
         made.params += _shared_options(hidden=True)
@@ -189,5 +203,10 @@ def _fail(message: str) -> None:
     sys.exit(1)
 
 
+ORIGIN = click.Choice(ORIGINS, case_sensitive=False)
+FILE = click.Path(path_type=Path, dir_okay=False)
+max_cost_option = click.option(
+    "--max-cost", type=click.FloatRange(0), metavar="USD", help="The most to spend. Default: 1."
+)
 at_option = click.option("--at", metavar="DATE", help="The date to ask about. Default: now.")
-all_option = click.option("--all", "everything", is_flag=True, help="Show every row, as in a pipe.")
+all_option = click.option("--all", "everything", is_flag=True, help="Show every row.")

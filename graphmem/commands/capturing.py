@@ -6,9 +6,9 @@ import click
 
 from graphmem.commands import hook_line
 from graphmem.commands.app import Call, command
-from graphmem.commands.plain import as_json
 
 if TYPE_CHECKING:
+    from graphmem.commands.terminal import Terminal
     from graphmem.core.keeping import Capture
 
 
@@ -20,13 +20,13 @@ def pause(call: Call, minutes: float | None) -> None:
     What is said meanwhile never comes in, not by a later import of a host's history either. Agents can
     still recall.
     """
-    _answer(call, call.memory.pause(minutes))
+    call.answer(call.memory.pause(minutes), _show)
 
 
 @command()
 def resume(call: Call) -> None:
     """Remember what is said to agents again, after `pause`."""
-    _answer(call, call.memory.resume())
+    call.answer(call.memory.resume(), _show)
 
 
 @command()
@@ -40,13 +40,11 @@ def hook(call: Call, host: str) -> None:
     hook_line.run([*call.options, "hook", host])  # `main` goes there without click
 
 
-def _answer(call: Call, capture: "Capture") -> None:
-    """It leaves the store alone, even for its zone, so that it works when the store is broken."""
-    if call.wants_json:
-        click.echo(as_json(capture))
-    elif not capture.paused:
-        click.echo("Capture is on.")
+def _show(out: "Terminal", capture: "Capture") -> None:
+    """By the machine's clock, so that it works when the store that knows its zone is broken."""
+    if not capture.paused:
+        out.line("Capture is on.")
     elif capture.until:
-        click.echo(f"Capture is paused until {capture.until.astimezone():%Y-%m-%d %H:%M}.")
+        out.line(f"Capture is paused until {capture.until.astimezone():%Y-%m-%d %H:%M}.")
     else:
-        click.echo("Capture is paused until you run `graphmem resume`.")
+        out.line("Capture is paused until you run `graphmem resume`.")

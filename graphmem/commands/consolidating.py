@@ -1,48 +1,31 @@
 """`consolidate`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.commands.app import Call, command
-from graphmem.commands.reporting import report, sum_up
+from graphmem.commands.app import FILE, Call, command, max_cost_option
+from graphmem.commands.reporting import report, stoppable, sum_up
 from graphmem.core.wording import counted, usd
 
 if TYPE_CHECKING:
     from graphmem.commands.terminal import Terminal
     from graphmem.core.consolidation import ConsolidateResult
-    from graphmem.core.progress import Progress
 
-_FILE = click.Path(path_type=Path, dir_okay=False)
 _MOST_EXAMPLES = 5
 _LONGEST_EXAMPLE = 160
-
-
-@contextmanager
-def stoppable(what_is_kept: str) -> Iterator["Progress"]:
-    """A progress bar for long work. On Ctrl-C, say what is kept and exit with 1."""
-    from graphmem.commands.terminal import progress_bar
-
-    try:
-        with progress_bar() as progress:
-            yield progress
-    except KeyboardInterrupt:
-        click.echo(f"Stopped. {what_is_kept}", err=True)
-        raise click.exceptions.Exit(1) from None
 
 
 @command()
 @click.option("--all", is_flag=True, help="Do not wait until enough new exchanges have gathered.")
 @click.option("--dry-run", is_flag=True, help="Estimate requests, tokens and price. It needs no key.")
-@click.option("--max-cost", type=click.FloatRange(0), metavar="USD", help="The most to spend. Default: 1.")
+@max_cost_option
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Make at most this many requests.")
 @click.option("--batch", is_flag=True, help="Use Message Batches, at half price. A later run collects it.")
 @click.option("--retry", is_flag=True, help="Try again the passages that were set aside.")
-@click.option("--requests", type=_FILE, help="Write the requests to a file, for your own agent to answer.")
-@click.option("--replies", type=_FILE, help="Take in the replies to such requests.")
+@click.option("--requests", type=FILE, help="Write the requests to a file, for your own agent to answer.")
+@click.option("--replies", type=FILE, help="Take in the replies to such requests.")
 @click.option("--folder", metavar="FOLDER", help="Only the notes in this folder of the vault.")
 @click.option("--source", metavar="SOURCE", help="Only this source: its path, file name or format.")
 @click.option("--since", metavar="DATE", help="Only what was said or written from this date on.")

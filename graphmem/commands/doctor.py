@@ -9,13 +9,14 @@ import click
 
 from graphmem.commands.agents import HostChoice
 from graphmem.commands.app import Call, command
-from graphmem.commands.plain import as_json
 from graphmem.commands.reporting import fail_if_any
 from graphmem.core.vocabulary import SHARED
 from graphmem.core.wording import counted
 
 if TYPE_CHECKING:
+    from graphmem.commands.terminal import Terminal
     from graphmem.setup.checkup import Checkup, HostReport
+    from graphmem.setup.removing import Removals
 
 
 @command()
@@ -24,25 +25,24 @@ def doctor(call: Call) -> None:
 
     It changes nothing, and exits with 1 if something is broken. `check` verifies the store itself.
     """
-    from graphmem.commands.terminal import Terminal
     from graphmem.setup.checkup import check_up
     from graphmem.setup.finding import hosts
 
     found = check_up(call.memory, list(hosts().values()), call.options)
-    if call.wants_json:
-        click.echo(as_json(found))
-    else:
-        out = Terminal()
-        out.table(("", ""), _rows(found), header=False)
-        out.line()
-        titles = {host.name: host.title for host in found.hosts}
-        for problem in found.problems:
-            out.line(f"! {titles.get(problem.part, problem.part)}: {problem.what}", "red")
-            out.advice(problem.fix[0].upper() + problem.fix[1:], indent=2)
-        if not found.problems:
-            out.line("Nothing is broken.", "green")
+    call.answer(found, _show_checkup)
     if found.problems:
         raise click.exceptions.Exit(1)
+
+
+def _show_checkup(out: "Terminal", found: "Checkup") -> None:
+    out.table(("", ""), _rows(found), header=False)
+    out.line()
+    titles = {host.name: host.title for host in found.hosts}
+    for problem in found.problems:
+        out.line(f"! {titles.get(problem.part, problem.part)}: {problem.what}", "red")
+        out.advice(problem.fix[0].upper() + problem.fix[1:], indent=2)
+    if not found.problems:
+        out.line("Nothing is broken.", "green")
 
 
 def _rows(found: "Checkup") -> Iterator[tuple[str, str]]:
@@ -72,9 +72,9 @@ def _rows(found: "Checkup") -> Iterator[tuple[str, str]]:
 def _connection(host: "HostReport", store: str) -> str:
     if not (host.connected or host.last_seen):
         return "not connected; `graphmem init` offers it"
-    where = f" to {host.store}" * (host.store != store) + f', in the space "{host.space}"' * (
-        host.space != SHARED
-    )
+    where = f" to {host.store}" if host.store != store else ""
+    if host.space != SHARED:
+        where += f', in the space "{host.space}"'
     parts = [f"connected{where}" if host.connected else "not connected by `graphmem init`"]
     if host.last_wrote:
         parts.append(f"last wrote at {_time(host.last_wrote)}")
@@ -102,16 +102,12 @@ def disconnect(call: Call, names: tuple[str, ...], home: Path | None) -> None:
     has been edited since, only graphmem's part goes. The store and its settings stay.
     """
     from graphmem.agents.hosts import shown
-    from graphmem.commands.terminal import Terminal
     from graphmem.setup.removing import remove
 
     if home and (len(names) != 1 or names == ("dream",)):
         raise click.UsageError("--home goes with the name of one host.")
-    done = remove(names, home, call.memory.space)
-    if call.wants_json:
-        click.echo(as_json(done))
-    else:
-        out = Terminal()
+
+    def show(out: "Terminal", done: "Removals") -> None:
         for each in done.removed:
             out.line(f"{each.title}: removed {' and '.join(each.places)}.")
             for note in each.notes:
@@ -120,4 +116,7 @@ def disconnect(call: Call, names: tuple[str, ...], home: Path | None) -> None:
             out.line(f"What was remembered stays in {shown(call.memory.path_of_store)}.", "dim")
         elif not done.failed:
             out.line("There was nothing to take out.")
-    fail_if_any(done.failed)
+
+    removals = remove(names, home, call.memory.space)
+    call.answer(removals, show)
+    fail_if_any(removals.failed)

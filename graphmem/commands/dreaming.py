@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.commands.app import Call, command
-from graphmem.commands.consolidating import stoppable
+from graphmem.commands.app import Call, command, max_cost_option
 from graphmem.commands.plain import as_json, printable
-from graphmem.commands.reporting import fail_if_any, sum_up
+from graphmem.commands.reporting import fail_if_any, stoppable, sum_up
 
 if TYPE_CHECKING:
     from graphmem.commands.terminal import Terminal
@@ -21,7 +20,7 @@ _ITEM_INDENT = 2
     "--dry-run", is_flag=True, help="Show what it would do. Nothing is changed, and no model is asked."
 )
 @click.option("--report", metavar="FILE", help="Write the report to this file, or into this folder.")
-@click.option("--max-cost", type=click.FloatRange(0), metavar="USD", help="The most to spend. Default: 1.")
+@max_cost_option
 @click.option(
     "--max-minutes",
     type=click.FloatRange(0, min_open=True),

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.commands.app import AFTER_THE_DASHES, Call, all_option, command
+from graphmem.commands.app import AFTER_THE_DASHES, ORIGIN, Call, all_option, command
 from graphmem.commands.reporting import report
-from graphmem.core.vocabulary import KINDS, ORIGINS
+from graphmem.core.vocabulary import KINDS
 
 if TYPE_CHECKING:
     from graphmem.commands.terminal import Terminal
@@ -14,9 +14,8 @@ if TYPE_CHECKING:
 
 _LATEST_RUNS = 30
 _KIND = click.Choice(KINDS, case_sensitive=False)
-_ORIGIN = click.Choice(ORIGINS, case_sensitive=False)
 _origin_option = click.option(
-    "--origin", type=_ORIGIN, default="manual", help="Whose word it is. Default: manual."
+    "--origin", type=ORIGIN, default="manual", help="Whose word it is. Default: manual."
 )
 
 
@@ -158,7 +157,7 @@ def owner(call: Call, name: str) -> None:
 
 
 @command()
-@click.argument("origins", type=_ORIGIN, nargs=-1, required=True, metavar="ORIGIN...")
+@click.argument("origins", type=ORIGIN, nargs=-1, required=True, metavar="ORIGIN...")
 def trust(call: Call, origins: tuple[str, ...]) -> None:
     """Set the trusted origins; the rest only fill gaps.
 
@@ -210,11 +209,8 @@ def conflicts(call: Call, action: str | None, conflict: str | None) -> None:
             out.line(f"{item.id} {item.summary}", "bold")
             for claim in filter(None, (item.claim, item.winner)):
                 out.claim(claim)
-        out.line(
-            "Settle one with: graphmem conflicts accept|dismiss ID"
-            if found
-            else "Nothing waits for a decision."
-        )
+        settling = call.with_options("graphmem conflicts accept|dismiss ID")
+        out.advice(f"Settle one with: {settling}" if found else "Nothing waits for a decision.")
 
     if action is None:
         call.answer(call.memory.conflicts(), show)

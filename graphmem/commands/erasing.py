@@ -85,7 +85,7 @@ def _counts(result: "EraseResult") -> tuple[str, str]:
         [counted(count, noun) for noun, count in each.items() if count] for each in (whole, partly)
     )
     if erased.entities:
-        deleted.insert(0, f"{erased.entities:,} {'entity' if erased.entities == 1 else 'entities'}")
+        deleted.insert(0, counted(erased.entities, "entity", "entities"))
     return ", ".join(deleted) or "nothing", ", ".join(redacted) or "nothing"
 
 

@@ -7,7 +7,7 @@ import click
 
 from graphmem.commands.after_import import show_what_next
 from graphmem.commands.app import Call, command
-from graphmem.commands.reporting import report, sum_up
+from graphmem.commands.reporting import offer_undo, report, sum_up
 from graphmem.core.wording import counted
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def forget(call: Call, path: Path) -> None:
 
     def show(out: "Terminal", result: "RunResult") -> None:
         out.line(f"Run {result.run}: {path} is no longer refreshed. What it gave stays.")
-        out.line(f"To take it back: graphmem undo {result.run}", "dim")
+        offer_undo(out, call, result.run)
 
     result = call.memory.forget(path)
     sum_up("Warning", result.warnings)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _MOST_NOTES, _MOST_OTHERS, _MOST_DECISIONS = 10, 5, 20
-_MOST_NAMES = 10
+_MOST_NAMES, _OPENING = 10, 60
 _MOST_MONTHS, _LONGEST_BAR = 18, 40
 
 _during_option = click.option("--during", metavar="PERIOD", help="Only in this period, such as 2024-03.")
@@ -55,6 +55,8 @@ def activity(call: Call, period: str, until: str | None, everything: bool) -> No
         return f"{note.words:,}", str(note.days), note.path + f" ({', '.join(states)})" * bool(states)
 
     def show(out: "Terminal", found: "Activity") -> None:
+        from graphmem.text.markdown import cut
+
         new = f" ({len(found.new_notes):,} new)" * bool(found.new_notes)
         counts = (
             f"{counted(len(found.notes), 'note')} worked on{new}" * bool(found.notes),
@@ -66,7 +68,10 @@ def activity(call: Call, period: str, until: str | None, everything: bool) -> No
             out.line()
             out.table(("words", "days", "note"), map(row, _some(found.notes, _MOST_NOTES, everything)))
             _left_out(out, found.notes, _MOST_NOTES, everything)
-        talks = [f"{each.source} ({each.messages}): {each.quote.text[:60]}" for each in found.conversations]
+        talks = [
+            f"{each.source} ({each.messages}): {cut(each.quote.text, _OPENING)}"
+            for each in found.conversations
+        ]
         for title, lines in (
             ("Finished", [f"{task.date}  {task.text} [{task.source}]" for task in found.tasks]),
             ("Conversations", talks),

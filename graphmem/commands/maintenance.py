@@ -1,14 +1,12 @@
 """`status`, `check`, `backup` and `export`."""
 
 from collections.abc import Callable
-from datetime import UTC
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from graphmem.commands.app import Call, command
-from graphmem.commands.plain import as_json
 from graphmem.commands.reporting import sum_up
 from graphmem.core.wording import counted
 
@@ -17,7 +15,7 @@ if TYPE_CHECKING:
     from graphmem.core.keeping import CheckResult, Problem, SavedFile
     from graphmem.core.results import SourceInfo, Status
 
-T = TypeVar("T", "CheckResult", "SavedFile")
+T = TypeVar("T", "CheckResult", "SavedFile", "Status")
 
 _file_argument = click.argument("file", type=click.Path(path_type=Path))
 _force_option = click.option(
@@ -90,14 +88,8 @@ def _show_saved(out: "Terminal", saved: "SavedFile") -> None:
 
 
 def _answer(call: Call, result: T, show: Callable[["Terminal", T], None]) -> None:
-    """Unlike `Call.answer` it does not ask for the store's zone, which damage or a full disk may hide."""
     sum_up("Warning", result.warnings)
-    if call.wants_json:
-        click.echo(as_json(result))
-    else:
-        from graphmem.commands.terminal import Terminal
-
-        show(Terminal(UTC), result)
+    call.answer(result, show)
 
 
 def _is_refreshed(source: "SourceInfo") -> str:
@@ -134,6 +126,4 @@ def status(call: Call) -> None:
                 ((each.path, each.format, each.space, _is_refreshed(each)) for each in found.sources),
             )
 
-    found = call.memory.status()
-    sum_up("Warning", found.warnings)
-    call.answer(found, show)
+    _answer(call, call.memory.status(), show)

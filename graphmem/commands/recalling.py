@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.commands.app import Call, at_option, command
+from graphmem.commands.app import FILE, Call, at_option, command, max_cost_option
 from graphmem.commands.plain import as_json, printable
 from graphmem.core.recalled import ALWAYS_ON_BUDGET, CONTEXT_BUDGET, RECALL_BUDGET
 
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from graphmem.commands.terminal import Terminal
     from graphmem.core.recalled import Answer
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _BUDGET = click.IntRange(min=0)
 
 
@@ -52,11 +51,9 @@ def recall(call: Call, text: str, budget: int, at: str | None) -> None:
     metavar="CHARS",
     help=f"The characters of each look at memory. Default: {RECALL_BUDGET}.",
 )
-@click.option(
-    "--max-cost", type=click.FloatRange(min=0), metavar="USD", help="The most to spend. Default: 1."
-)
-@click.option("--requests", type=_FILE, help="Write the request to a file, for your own agent to answer.")
-@click.option("--replies", type=_FILE, help="Take in the reply to such a request.")
+@max_cost_option
+@click.option("--requests", type=FILE, help="Write the request to a file, for your own agent to answer.")
+@click.option("--replies", type=FILE, help="Take in the reply to such a request.")
 def ask(call: Call, question: str, **options: Any) -> None:
     """Answer a question in a sentence or two, with its sources.
 

@@ -1,6 +1,7 @@
 """Saying what a run did."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
@@ -11,6 +12,7 @@ from graphmem.core.wording import counted
 
 if TYPE_CHECKING:
     from graphmem.commands.terminal import Terminal
+    from graphmem.core.progress import Progress
     from graphmem.core.results import Fact, RunResult
     from graphmem.core.statements import Skip
 
@@ -28,7 +30,7 @@ def report(call: Call, result: "RunResult", lead: _Part | None = None, tail: _Pa
     def show(out: "Terminal", _: "RunResult") -> None:
         if lead:
             lead(out)
-        _show_changes(out, result)
+        _show_changes(out, call, result)
         if tail:
             tail(out)
 
@@ -36,6 +38,23 @@ def report(call: Call, result: "RunResult", lead: _Part | None = None, tail: _Pa
     sum_up("Warning", result.warnings)
     call.answer(result, show)
     fail_if_any(result.failed)
+
+
+@contextmanager
+def stoppable(what_is_kept: str) -> Iterator["Progress"]:
+    """A progress bar for long work. On Ctrl-C, say what is kept and exit with 1."""
+    from graphmem.commands.terminal import progress_bar
+
+    try:
+        with progress_bar() as progress:
+            yield progress
+    except KeyboardInterrupt:
+        click.echo(f"Stopped. {what_is_kept}", err=True)
+        raise click.exceptions.Exit(1) from None
+
+
+def offer_undo(out: "Terminal", call: Call, run: int | None) -> None:
+    out.advice(f"To take it back: {call.command('undo', run)}", "dim")
 
 
 def fail_if_any(failures: Sequence["Skip"]) -> None:
@@ -83,7 +102,7 @@ def _with_new_dates_apart(result: "RunResult") -> tuple[list["Fact"], list["Fact
     )
 
 
-def _show_changes(out: "Terminal", result: "RunResult") -> None:
+def _show_changes(out: "Terminal", call: Call, result: "RunResult") -> None:
     from graphmem.commands.terminal import sentence, shortened
 
     added, retired = result.added_facts, result.retired_facts
@@ -110,7 +129,7 @@ def _show_changes(out: "Terminal", result: "RunResult") -> None:
     else:
         out.line(f"Run {result.run}: {counts}.")
         if result.added or result.retired or result.claims or result.passages:
-            out.line(f"To take it back: graphmem undo {result.run}", "dim")
+            offer_undo(out, call, result.run)
     if result.built_on_by:
         later = ", ".join(map(str, result.built_on_by))
         out.line(f"Later runs built on the undone one, and still count: {later}.")

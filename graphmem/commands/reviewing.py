@@ -29,8 +29,9 @@ def findings(call: Call, action: str | None, finding: str | None) -> None:
             for cited in item.evidence[:_MOST_CITED]:
                 out.quote(cited.quote or "", indent=2, lead=f"{cited.source}: ")
             if item.command:
-                out.advice(f"To settle it: {item.command}", "dim", indent=2)
-        out.line("Dismiss one with: graphmem findings dismiss ID" if found else "No finding is waiting.")
+                out.advice(f"To settle it: {call.with_options(item.command)}", "dim", indent=2)
+        dismissing = f"Dismiss one with: {call.command('findings', 'dismiss', 'ID')}"
+        out.advice(dismissing if found else "No finding is waiting.")
 
     if action is None:
         call.answer(call.memory.findings(), show)

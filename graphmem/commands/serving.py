@@ -7,18 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from graphmem.commands.app import Call, command
+from graphmem.commands.app import ORIGIN, Call, command
 from graphmem.commands.plain import as_json, printable
 from graphmem.core.errors import MissingStoreError
-from graphmem.core.vocabulary import ORIGINS, SHARED
-from graphmem.text.shell import command_line
+from graphmem.core.vocabulary import SHARED
 
 if TYPE_CHECKING:
     from graphmem.server.owner_keys import Door
     from graphmem.server.running import Serving
     from graphmem.server.tokens import Tokens
 
-_ORIGIN = click.Choice(ORIGINS, case_sensitive=False)
 _SHORTEST_SAFE_TOKEN = 16
 _LOOPBACK = "127.0.0.1"
 
@@ -48,7 +46,7 @@ def _tell(text: str) -> None:
 )
 @click.option(
     "--origin",
-    type=_ORIGIN,
+    type=ORIGIN,
     default="agent",
     help="The highest origin that the default token may write. Default: agent, which only fills gaps.",
 )
@@ -69,17 +67,13 @@ def serve(call: Call, port: int, host: str, allow_host: tuple[str, ...], origin:
             may = f'writes to the space "{serving.space}", as origin {serving.origin} at most'
             _tell(f"The default token is in {serving.token_file or VARIABLE}; it {may}.")
             # No link here: a server's output often goes to a log.
-            _tell(f"To open the live page, run: {command_line(['graphmem', *call.options, 'viz', '--live'])}")
+            _tell(f"To open the live page, run: {call.command('viz', '--live')}")
         if tokens.given and len(tokens.given) < _SHORTEST_SAFE_TOKEN:
             _tell(f"Warning: {VARIABLE} is short enough to guess.")
         if not serving.is_loopback:
             _tell("Warning: other machines can connect, and nothing is encrypted. Put a TLS proxy in front.")
 
     run_server(call, announce, [port], host, allow_host, origin)
-
-
-def zone_option(call: Call) -> str | None:
-    return dict(zip(call.options[::2], call.options[1::2], strict=True)).get("--tz")
 
 
 def run_server(
@@ -98,7 +92,7 @@ def run_server(
         pass  # a file that is no store is an error now, and not at each call
     memory.close()
     default = Grant(memory.space or SHARED, origin)
-    running.serve(memory, zone_option(call), tokens, default, host, ports, other_hosts, announce)
+    running.serve(memory, call.given.get("tz"), tokens, default, host, ports, other_hosts, announce)
 
 
 @command()
@@ -106,7 +100,7 @@ def run_server(
     "action", type=click.Choice(["list", "add", "revoke", "show"], case_sensitive=False), default="list"
 )
 @click.argument("name", required=False)
-@click.option("--origin", type=_ORIGIN, help="The highest origin that a new token may write. Default: agent.")
+@click.option("--origin", type=ORIGIN, help="The highest origin that a new token may write. Default: agent.")
 def token(call: Call, action: str, name: str | None, origin: str | None) -> None:
     """List, add or revoke the tokens of `graphmem serve`, or show the default one.
 

@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 from graphmem.commands.agents import HostChoice
-from graphmem.commands.app import Call, command
-from graphmem.core.vocabulary import ORIGINS
+from graphmem.commands.app import ORIGIN, Call, command
 
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -34,7 +33,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option("--no-connect", is_flag=True, help="Connect no host.")
 @click.option(
     "--origin",
-    type=click.Choice(ORIGINS, case_sensitive=False),
+    type=ORIGIN,
     help="The highest origin that the agents' tools may write. Default: agent.",
 )
 @click.option("--dream/--no-dream", default=None, help="Schedule the nightly dream, or do not.")

@@ -58,9 +58,9 @@ def _launch(call: Call, flags: Flags, earlier: Launch | None) -> Launch:
     config = earlier.config if earlier.config and earlier.config.exists() else launch.config
     return replace(
         launch,
-        space=launch.space if "--space" in call.options else earlier.space,
+        space=launch.space if "space" in call.given else earlier.space,
         tz=launch.tz or earlier.tz,
-        config=launch.config if "--config" in call.options else config,
+        config=launch.config if "config" in call.given else config,
     )
 
 

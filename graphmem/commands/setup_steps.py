@@ -26,7 +26,6 @@ from graphmem.setup.first_questions import Question, first_questions
 from graphmem.setup.removing import noting_failure
 from graphmem.store import migrate
 from graphmem.text.projects import Project
-from graphmem.text.shell import command_line
 
 
 @dataclass(slots=True)
@@ -218,7 +217,7 @@ class _Steps:
             dialog.heading("Ask it")
         for question in outcome.questions:
             dialog.say(question.text)
-            dialog.say(command_line(["graphmem", *self._call.options, *question.arguments]), "cyan", indent=2)
+            dialog.say(self._call.command(*question.arguments), "cyan", indent=2)
             dialog.say(question.answer, "green", indent=2)
         dialog.say()
         if not (status and status.passages + status.facts):

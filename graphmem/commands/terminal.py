@@ -1,7 +1,7 @@
 """Drawing answers for people. Users' text goes in as `Text`, so that it is never read as markup."""
 
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, tzinfo
 from typing import TypeVar
@@ -17,6 +17,7 @@ from graphmem.commands.columns import (
     natural_widths,
     padded,
     spread,
+    width_of,
     wrapped,
 )
 from graphmem.commands.plain import is_screen, printable
@@ -52,7 +53,8 @@ _FACT_COLUMNS = ("id", "subject", "relation", "object", "when", "source")
 class Terminal:
     """On a screen, text is fitted to its width and long tables are cut short. In a pipe, neither happens."""
 
-    def __init__(self, zone: tzinfo = UTC) -> None:
+    def __init__(self, zone: Callable[[], tzinfo] = lambda: UTC) -> None:
+        """The zone is asked for only to show a time, since the store that knows it may be damaged."""
         self._zone = zone
         self._console = Console(highlight=False)
         self.is_screen = is_screen()
@@ -83,9 +85,12 @@ class Terminal:
         if not (command := _COMMAND.search(text)):
             self.line(text, style, indent)
             return
-        if lead := text[: command.start()].rstrip():
+        lead, whole = printable(text[: command.start()]), printable(text[command.start() :], keep_lines=True)
+        if lead and indent + width_of(f"{lead} {whole}") <= self.width:
+            whole = f"{lead} {whole}"
+        elif lead:
             self.line(lead, style, indent)
-        self.spans((" " * indent + printable(text[command.start() :], keep_lines=True), style))
+        self.spans((" " * indent + whole, style))
 
     def heading(self, text: str) -> None:
         self.line()
@@ -101,7 +106,7 @@ class Terminal:
             self.line(f"{lead}“{words}”", "italic", indent)
 
     def time(self, when: datetime) -> str:
-        return dates.show(dates.to_instant(when), None, self._zone)
+        return dates.show(dates.to_instant(when), None, self._zone())
 
     def cut(self, rows: Sequence[T], most: int, everything: bool) -> Sequence[T]:
         return rows[:most] if self.is_screen and not everything else rows

@@ -10,7 +10,7 @@ import click
 from graphmem.commands.app import Call, command
 from graphmem.commands.plain import as_json
 from graphmem.commands.reporting import sum_up
-from graphmem.commands.serving import run_server, zone_option
+from graphmem.commands.serving import run_server
 from graphmem.core.wording import counted
 
 if TYPE_CHECKING:
@@ -92,7 +92,11 @@ def _open_live(call: Call, at: str | None, focus: str | None, port: int | None) 
             _open(forwarding_page(door.link(view), memory.path_of_store))
 
     for door in open_doors(memory.path_of_store):
-        if door.space == memory.space and zone_option(call) in (None, door.tz) and port in (None, door.port):
+        if (
+            door.space == memory.space
+            and call.given.get("tz") in (None, door.tz)
+            and port in (None, door.port)
+        ):
             hand_over(door, "Its server was running already.")
             return
     ports = _USUAL_PORTS if port is None else [port]

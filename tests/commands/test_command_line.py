@@ -1,10 +1,12 @@
 import json
+import shlex
 import subprocess
 import sys
 
 import pytest
 
 from graphmem.commands import cli as group
+from tests.support import run_cli
 
 
 @pytest.fixture
@@ -81,6 +83,20 @@ def test_add_says_what_it_retired_and_how_to_undo_that(olena):
     shown = olena("add", "Olena", "lives_in", "Rome", "--from", "2025").out
     assert "- Olena lives_in Lisbon (2023-05 until 2025)" in shown
     assert "graphmem undo 4" in shown
+
+
+def test_the_undo_that_is_offered_takes_back_the_run_of_the_same_store(tmp_path, capsys, monkeypatch):
+    usual, other = tmp_path / "usual.db", tmp_path / "my  other.db"
+    monkeypatch.setenv("GRAPHMEM_DB", str(usual))
+
+    def cli(*arguments):
+        return run_cli(arguments, capsys, monkeypatch)
+
+    assert cli("add", "Olena", "knows", "Taras").out.endswith("To take it back: graphmem undo 1\n")
+    offered = cli("--db", other, "add", "Olena", "knows", "Ruta").out.rpartition(": graphmem ")[2]
+    cli(*shlex.split(offered))
+    assert cli("--db", other, "at", "--json").json == []
+    assert [fact["object"] for fact in cli("at", "--json").json] == ["Taras"]
 
 
 def test_an_empty_answer_names_the_last_known_value(olena):

@@ -164,12 +164,12 @@ def test_chinese_breaks_between_characters_but_not_before_its_punctuation():
     assert wrapped("一二三，四五 six seven", 6) == ["一二", "三，四", "五 six", "seven"]
 
 
-def test_a_command_to_copy_is_never_broken(cli, screen):
+def test_a_command_to_copy_is_never_broken(cli, screen, db):
     cli("add", "Ann", "lives_in", "Oslo", "--from", "2020")
     cli("add", "Ann", "lives_in", "Rome", "--from", "2021", "--origin", "web")
     assert rows(screen("conflicts", columns=40))[-2:] == [
         "Settle one with:",
-        "graphmem conflicts accept|dismiss ID",
+        f"graphmem conflicts accept|dismiss ID --db {db} --tz UTC",
     ]
     assert wrapped("Then run `graphmem check --repair`, twice", 20) == [
         "Then run",
@@ -178,7 +178,7 @@ def test_a_command_to_copy_is_never_broken(cli, screen):
     ]
 
 
-def test_the_commands_after_an_import_are_not_wrapped(screen, jsonl):
+def test_the_commands_after_an_import_are_not_wrapped(screen, jsonl, db):
     name = "The " + "very " * 20 + "long name"
     shown = screen("import", jsonl({"subject": name, "relation": "age", "value": "7"}))
-    assert any(row.startswith("graphmem ") and row.endswith(f"show '{name}'") for row in rows(shown))
+    assert f"graphmem show '{name}' --db {db} --tz UTC" in rows(shown)

@@ -44,7 +44,7 @@ def test_a_name_stays_a_name(name, cli, jsonl, capsys, monkeypatch):
 def test_a_title_of_two_notes_is_given_as_a_path(cli, tmp_path):
     notes = {"a/Plan.md": "One", "b/Plan.md": "Two", "Ann.md": "[[b/Plan]]"}
     output = cli("import", Vault(tmp_path / "vault").write(notes))
-    assert ["show", "b/Plan.md"] in [words[-2:] for words in suggested(output)]
+    assert ["show", "b/Plan.md"] in [words[:2] for words in suggested(output)]
 
 
 def test_it_is_left_out_where_nothing_came_in_or_a_program_reads(write, cli):
