@@ -11,6 +11,7 @@ from graphmem.core.names import fold
 from graphmem.core.results import ClaimRecord
 from graphmem.core.statements import UNDATED, Details, Statement, Timing
 from graphmem.core.timeline.retraction import Filed, Retraction, without_repeats
+from graphmem.core.timeline.voiding import without_voided
 from graphmem.store.database import as_list
 from graphmem.store.line_numbers import lines_today
 from graphmem.store.names import Naming
@@ -21,8 +22,15 @@ _KEYS = (
     "SELECT DISTINCT c.space, c.subject_id, c.relation FROM premise m CROSS JOIN claim c ON c.id = m.claim_id"
 )
 _RESTING_ON = f"""
-    {_KEYS} WHERE m.on_claim_id IN (SELECT value FROM json_each(:claims))
-    OR m.on_passage_id IN (SELECT value FROM json_each(:passages))
+    {_KEYS} WHERE m.on_passage_id IN (SELECT value FROM json_each(:passages)) OR m.on_claim_id IN (
+        SELECT r.id FROM json_each(:timelines) t CROSS JOIN claim r
+        ON r.subject_id = json_extract(t.value, '$[0]') AND r.relation = json_extract(t.value, '$[1]')
+    )
+"""
+_CITED = """
+    SELECT m.claim_id, r.id, r.space, r.subject_id, r.relation
+    FROM premise m CROSS JOIN visible_claim r ON r.id = m.on_claim_id
+    WHERE m.claim_id IN (SELECT value FROM json_each(:claims))
 """
 
 # A premise that had already left its source when it was cited was cited as history.
@@ -40,8 +48,13 @@ _PREMISES = " UNION ALL ".join(
 
 def fallen_claims(view: View, claims: Iterable[int]) -> dict[int, Instant | None]:
     """The inferred claims that have lost a premise: when the first lapsed, or None if one never counted."""
-    fallen: dict[int, Instant | None] = {}
-    for claim, counts, decision, at in view.within(None).query(_PREMISES, claims=as_list(claims)):
+    view, listed = view.within(None), as_list(claims)
+    fallen: dict[int, Instant | None] = {
+        claim: None
+        for claim, premise, *key in view.query(_CITED, claims=listed).fetchall()
+        if premise in _voided(view, *key)
+    }
+    for claim, counts, decision, at in view.query(_PREMISES, claims=listed):
         if not counts or decision in ("retract", "withdraw"):
             fallen[claim] = None
         elif decision and (earliest := fallen.get(claim, at)) is not None:
@@ -49,8 +62,28 @@ def fallen_claims(view: View, claims: Iterable[int]) -> dict[int, Instant | None
     return fallen
 
 
-def keys_resting_on(view: View, claims: Iterable[int], passages: Iterable[int]) -> list[tuple[str, int, str]]:
-    return view.query(_RESTING_ON, claims=as_list(claims), passages=as_list(passages)).fetchall()
+def _voided(view: View, space: str, subject: int, relation: str) -> set[int]:
+    """The claims of a timeline that a correction has voided. Inferred ones, which ask this, are left out."""
+    entities = view.rules.entities(space)
+    rows = _rows_of(view, space, [subject], relation)[entities.root(subject)]
+    stated = _live(view, space, relation, [row for row in rows if row[3] != "inferred"], entities)
+    kept, _ = without_voided(stated, view.rules.trusted)
+    return {claim.id for claim in stated} - {claim.id for claim in kept}
+
+
+def keys_resting_on(
+    view: View, keys: Iterable[tuple[str, int, str]], passages: Iterable[int]
+) -> list[tuple[str, int, str]]:
+    """Those of the inferred claims that have a premise in one of these timelines or passages."""
+    if not view.query("SELECT 1 FROM premise LIMIT 1").fetchone():  # a first import has very many keys
+        return []
+    timelines = (
+        (member, synonym)
+        for space, subject, relation in keys
+        for member in view.rules.entities(space).members(subject)
+        for synonym in view.rules.relations.members(relation)
+    )
+    return view.query(_RESTING_ON, timelines=as_list(timelines), passages=as_list(passages)).fetchall()
 
 
 def keys_with_premises(view: View) -> list[tuple[str, int, str]]:
@@ -93,16 +126,22 @@ def live_claims(view: View, space: str, subject: int, relation: str) -> list[Cla
 
 def live_claims_of(view: View, space: str, subjects: list[int], relation: str) -> dict[int, list[Claim]]:
     """The same for many subjects at once, of which no two are merged."""
+    entities, rows_of = view.rules.entities(space), _rows_of(view, space, subjects, relation)
+    return {
+        subject: _live(view, space, relation, rows_of[entities.root(subject)], entities)
+        for subject in subjects
+    }
+
+
+def _rows_of(view: View, space: str, subjects: list[int], relation: str) -> dict[int, list[Any]]:
+    """By the root of each subject's merged group."""
     entities = view.rules.entities(space)
     members = as_list([member for subject in subjects for member in entities.members(subject)])
     rows_of: dict[int, list[Any]] = defaultdict(list)
     for synonym in view.rules.relations.members(relation):
         for row in view.query(_OF_SUBJECTS, subjects=members, relation=synonym, in_space=space):
             rows_of[entities.root(row[-1])].append(row)
-    return {
-        subject: _live(view, space, relation, rows_of[entities.root(subject)], entities)
-        for subject in subjects
-    }
+    return rows_of
 
 
 def _live(view: View, space: str, relation: str, rows: list[Any], entities: Groups[int]) -> list[Claim]:

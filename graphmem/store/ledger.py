@@ -104,7 +104,6 @@ class Ledger:
         self.backlog = 0
         """About how much `finish` has to do, in claims."""
         self._keys: set[Key] = set()
-        self._decided_claims: list[int] = []
         self._ended_passages: list[int] = []
         self._rules_before: TimelineRules | None = None
         self._last_with_facts, *self._last_indexed = self._database.execute(_LAST_IDS).fetchone()
@@ -134,8 +133,8 @@ class Ledger:
         """Derive every key that was touched, once, and index the new text."""
         if self._rules_before:
             self._keys |= keys_touched_by(self.view, self._rules_before)
-        if self._decided_claims or self._ended_passages:
-            self._keys.update(keys_resting_on(self.view, self._decided_claims, self._ended_passages))
+        if self._keys or self._ended_passages:
+            self._keys.update(keys_resting_on(self.view, self._keys, self._ended_passages))
         deriver = Deriver(self.view, self.stamp, self._fresh, self._own_facts)
         deriver.derive(self._keys, first_new_entity=self._last_with_facts + 1)
         search_index.add_rows_after(self._database, *self._last_indexed)
@@ -313,7 +312,6 @@ class Ledger:
             "SELECT space, subject_id, relation FROM claim WHERE id = ?", (claim,)
         ).fetchone()
         self._keys.add(key)
-        self._decided_claims.append(claim)
         self.backlog += _COST_OF_A_DECISION
         start, _, label = at or (None, None, None)
         self.append(

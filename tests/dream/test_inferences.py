@@ -27,6 +27,32 @@ def test_it_falls_at_once_with_a_retracted_premise_and_rises_with_the_undo(memor
     assert len(inferred(memory)) == 1
 
 
+def test_it_falls_with_a_corrected_premise_and_rises_with_the_undo(memory, diary):
+    premise = a_premise(memory, memory.dream())
+    correction = memory.correct(premise.subject_path, "links_to", "Pottery")
+    assert memory.history("Pottery", relation="attention_in_notes") == []
+    assert memory.check().problems == []
+    memory.undo(correction.run)
+    assert len(inferred(memory)) == 1
+
+
+def test_a_weak_correction_of_a_premise_counts_only_once_it_is_accepted(memory, diary):
+    premise = a_premise(memory, memory.dream())
+    memory.correct(premise.subject_path, "links_to", "Pottery", origin="agent")
+    assert len(inferred(memory)) == 1
+    (dispute,) = memory.conflicts()
+    memory.accept(dispute.id)
+    assert inferred(memory) == []
+
+
+def test_a_premise_may_be_in_the_timeline_of_the_insight_itself(memory, diary):
+    memory.add("Pottery", "attention_in_notes", "keen", value=True, said_at="2025-12-31")
+    (theme,) = of_kind(memory.dream(), "theme")
+    assert "add" in [cited.source for cited in theme.evidence]
+    memory.correct("Pottery", "attention_in_notes", "keen")
+    assert memory.history("Pottery", relation="attention_in_notes") == []
+
+
 def test_it_ends_when_a_premise_leaves_its_note(memory, diary, clock):
     premise = a_premise(memory, memory.dream())
     clock.now = clock.now.replace(day=9)
