@@ -11,7 +11,6 @@ from graphmem.core.dates import FOREVER
 from graphmem.core.names import fold
 from graphmem.core.statements import UNDATED, Provenance, Statement, Timing
 from graphmem.core.vocabulary import NO_LONGER, Kind
-from graphmem.store import tables
 from graphmem.store.claims import StoredClaim, live_claims, said_by_note, said_by_passage
 from graphmem.store.ledger import Ledger
 from graphmem.store.passages import Passage
@@ -137,7 +136,7 @@ class ClaimWriter:
         sources = [source for fact in accepted.basis for source in fact.sources]
         passages = {*accepted.neighbours, *(read_in for stored, read_in in sources if read_in and not stored)}
         claims = sorted({stored for stored, _ in sources if stored})
-        self._ledger.rest_on(claim, claims, sorted(passages - {accepted.passage}), tables.Basis)
+        self._ledger.rest_on(claim, claims, sorted(passages - {accepted.passage}), "basis")
 
     def _objects(self, said: Statement, subject: int, near: set[int]) -> list[tuple[str, int | None]]:
         """The object in the form that its timeline already has it, as an entity or as a value."""

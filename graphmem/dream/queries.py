@@ -23,7 +23,7 @@ PLACE = "dream"
 
 
 def add_step(ledger: Ledger, reader: str | None, step: Step, snapshot: dict[str, int] | None = None) -> None:
-    ledger.append(Dream, reader=reader, step=step, snapshot=snapshot and json.dumps(snapshot))
+    ledger.append("dream", reader=reader, step=step, snapshot=snapshot and json.dumps(snapshot))
 
 
 def _latest(view: View, *conditions: Any) -> Dream | None:
@@ -82,7 +82,7 @@ def facts_held_by(view: View, claims: Iterable[int]) -> list[int]:
 
 def tell(ledger: Ledger, reader: str | None, digests: Iterable[int]) -> None:
     for digest in digests:
-        ledger.append(Told, reader=reader, digest=digest)
+        ledger.append("told", reader=reader, digest=digest)
 
 
 class Inference(NamedTuple):

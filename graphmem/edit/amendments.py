@@ -13,7 +13,6 @@ from graphmem.core.timeline import derive
 from graphmem.edit import claims
 from graphmem.edit.corrections import in_place_of, is_named, right_statement
 from graphmem.privacy.filter import PrivacyFilter
-from graphmem.store import tables
 from graphmem.store.claims import claim_records, live_claims, stored_claims
 from graphmem.store.facts import stopping_claim
 from graphmem.store.ledger import Ledger
@@ -117,7 +116,11 @@ def _state(run: Run, ledger: Ledger, view: View, fact: Fact, right: str | None, 
         said = replace(said, details=Details(reason=None if right else old.reason, status=old.status))
     target = fact.object_id if right is None else None
     added = claims.state(run, ledger, said, _by_the_owner(view, fact), fact.subject_id, target)
-    ledger.rest_on(added, [each.claim for each in fact.sources], (), tables.Basis)
+    sources = [each.claim for each in fact.sources]
+    if said.details and said.details.words:
+        ledger.repeat_details(added, sources)
+    else:
+        ledger.rest_on(added, sources, (), "basis")
     return added
 
 

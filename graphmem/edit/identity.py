@@ -6,7 +6,6 @@ from graphmem.core.checks import checked_kind, checked_name, checked_origin, che
 from graphmem.core.errors import InputError
 from graphmem.core.names import fold
 from graphmem.core.vocabulary import ORIGINS, SHARED
-from graphmem.store import tables
 from graphmem.store.conflicts import distinct_pairs, guessed_merges
 from graphmem.store.ledger import Ledger
 from graphmem.store.name_directory import OWNER_WORDS
@@ -119,7 +118,7 @@ def settle_synonyms(run: Run, ledger: Ledger, name: str, other: str, are_same: b
     if are_same:
         ledger.declare(name, run.space, same_as=other)
     else:
-        ledger.append(tables.Relation, name=name, space=run.space, distinct_from=other, proposed=False)
+        ledger.append("relation", name=name, space=run.space, distinct_from=other, proposed=False)
 
 
 def trust(run: Run, origins: Iterable[str]) -> None:

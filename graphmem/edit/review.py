@@ -9,8 +9,8 @@ from graphmem.core.statements import Provenance, Statement, Timing
 from graphmem.core.timeline import derive
 from graphmem.core.vocabulary import RANK
 from graphmem.edit.identity import merge_entities, settle_synonyms
-from graphmem.store import conflicts, tables
-from graphmem.store.claims import StoredClaim, basis_of, live_claims, stored_claims
+from graphmem.store import conflicts
+from graphmem.store.claims import StoredClaim, live_claims, stored_claims
 from graphmem.store.ledger import Ledger
 from graphmem.store.runs import list_runs, runs_built_on, spaces_written, why_not_undone
 from graphmem.store.store import Run
@@ -104,7 +104,7 @@ def _confirm(ledger: Ledger, claim: StoredClaim, space: str, said: Period) -> No
     by = Provenance(space, "manual", said, place="conflicts accept")
     added = ledger.claim(statement, by, claim.subject_id, claim.object_id)
     if statement.details:
-        ledger.rest_on(added, [claim.id, *basis_of(ledger.view, [claim.id])], (), tables.Basis)
+        ledger.repeat_details(added, [claim.id])
 
 
 def _say_again(ledger: Ledger, claim: StoredClaim) -> None:

@@ -13,6 +13,7 @@ from graphmem.core.vocabulary import ORIGINS, SHARED, TAGGED
 from graphmem.erase import queries
 from graphmem.erase.plan import Plan
 from graphmem.erase.queries import ClaimRow, NameRow, PassageRow
+from graphmem.store.names import name_key
 from graphmem.store.tombstones.matching import Tombstones, is_redacted
 from graphmem.store.tombstones.redaction import has_mark
 from graphmem.text.blanks import Blank, blanked
@@ -313,5 +314,4 @@ class Redactor:
         if kept is None:
             self.plan.changes.deleted["name"].add(row.id)
         elif kept != row.text:
-            key = fold(note_title(kept) if row.kind in ("path", "gone") else kept)
-            self.rewrite("name", row.id, text=(row.text, kept), key=(None, key))
+            self.rewrite("name", row.id, text=(row.text, kept), key=(None, name_key(row.kind, kept)))

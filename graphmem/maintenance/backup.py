@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from graphmem.core import errors
 from graphmem.core.errors import InputError, StoreError
 from graphmem.core.keeping import SavedFile
 from graphmem.core.statements import Skip
@@ -25,7 +26,7 @@ _SIDE_FILES = ("-wal", "-shm", "-journal")
 def writing(path: Path, store: Path, force: bool, is_earlier_one: Callable[[Path], bool]) -> Iterator[Path]:
     """A draft that becomes `path`. Unless forced, it replaces only a file that it makes needless."""
     target = Path(os.path.realpath(path))
-    try:
+    with errors.writing(path):
         _refuse_unfit(path, target, store.resolve())
         if target.exists() and target.stat().st_size and not (force or is_earlier_one(target)):
             raise InputError(
@@ -34,8 +35,6 @@ def writing(path: Path, store: Path, force: bool, is_earlier_one: Callable[[Path
             )
         with draft_of(target) as draft:
             yield draft
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from error
 
 
 def _refuse_unfit(path: Path, target: Path, store: Path) -> None:

@@ -14,6 +14,7 @@ from graphmem.core.names import fold
 from graphmem.maintenance.catalog import Catalog
 from graphmem.store.database import Database, as_list
 from graphmem.store.derivation import Deriver
+from graphmem.store.runs import undone_runs
 from graphmem.store.scope import Scope
 from graphmem.store.view import View
 
@@ -37,22 +38,14 @@ def derived(database: Database, catalog: Catalog) -> Iterator["FreshFacts"]:
         typed = ", ".join(f'"{name}" {"INTEGER" if each.holds is int else "TEXT"}' for name, each in columns)
         database.execute(f"CREATE TEMP TABLE [{table}] ({typed}, PRIMARY KEY (id))")
         database.execute(f"CREATE TEMP TABLE same_{table} (fresh INTEGER PRIMARY KEY, stored INTEGER UNIQUE)")
-    database.execute_many("INSERT INTO temp.undone (run_id, recorded_at) VALUES (?, 0)", _undone(database))
+    undone = [(run,) for run in sorted(undone_runs(database))]
+    database.execute_many("INSERT INTO temp.undone (run_id, recorded_at) VALUES (?, 0)", undone)
     keys = set(database.execute("SELECT DISTINCT space, subject_id, relation FROM claim"))
     Deriver(View(database, Scope(), UTC, 0), 0).derive(keys, first_new_entity=0)
     yield FreshFacts(database, catalog)
     for table in DERIVED:  # after a failure, the rollback drops them
         database.execute(f"DROP TABLE temp.[{table}]")
         database.execute(f"DROP TABLE temp.same_{table}")
-
-
-def _undone(database: Database) -> list[tuple[int]]:
-    """An undo counts unless a later one has undone it."""
-    off: set[int] = set()
-    undos = "SELECT run_id, undone_run_id FROM decision WHERE undone_run_id IS NOT NULL ORDER BY id DESC"
-    for undoer, target in database.execute(undos):
-        off |= set() if undoer in off else {target}
-    return [(run,) for run in sorted(off)]
 
 
 class FreshFacts:

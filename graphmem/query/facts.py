@@ -98,7 +98,7 @@ def explain(view: View, fact_id: int) -> Explanation:
         involved = holders
     rivals = conflicts.involving(view, fact.subject_id, fact.relation, involved)
     rivals += conflicts.unconfirmed(view, view.names.merged.members(fact.subject_id), fact.relation)
-    drew_on = claim_records(view, basis_of(view, holders) - set(holders))
+    drew_on = claim_records(view, set(basis_of(view, holders).claims) - set(holders))
     return Explanation(fact, [claims[claim] for claim in holders], ended_by, rivals, [*drew_on.values()])
 
 

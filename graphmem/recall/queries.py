@@ -168,10 +168,9 @@ def latest_summaries(view: View) -> list[Summary]:
 
 
 def put_summary(ledger: "Ledger", summary: Summary) -> None:
-    from graphmem.store import tables  # recall does without SQLModel
 
     claims = json.dumps(summary.claim_ids, separators=(",", ":"))
-    ledger.append(tables.Summary, **summary._asdict() | {"claim_ids": claims})
+    ledger.append("summary", **summary._asdict() | {"claim_ids": claims})
 
 
 class Part(NamedTuple):

@@ -327,12 +327,18 @@ def claim_records(view: View, ids: Iterable[int]) -> dict[int, ClaimRecord]:
     return records
 
 
-def basis_of(view: View, claims: Iterable[int]) -> set[int]:
-    """The claims that these drew on."""
-    sql = (
-        "SELECT on_claim_id FROM basis WHERE claim_id IN (SELECT value FROM json_each(:ids)) AND on_claim_id"
+class Basis(NamedTuple):
+    claims: list[int]
+    passages: list[int]
+
+
+def basis_of(view: View, claims: Iterable[int]) -> Basis:
+    """What these drew on."""
+    sql = "SELECT on_claim_id, on_passage_id FROM basis WHERE claim_id IN (SELECT value FROM json_each(:ids))"
+    rows = view.query(sql, ids=as_list(claims)).fetchall()
+    return Basis(
+        sorted({claim for claim, _ in rows if claim}), sorted({passage for _, passage in rows if passage})
     )
-    return {claim for (claim,) in view.query(sql, ids=as_list(claims))}
 
 
 def source_name(note: Naming | None, place: str | None) -> str:

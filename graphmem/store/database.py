@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -18,8 +17,6 @@ from graphmem.store.bulk import WaitingRows
 if TYPE_CHECKING:
     from sqlalchemy import Connection
     from sqlmodel import Session
-
-    from graphmem.store.tables import Table
 
 BUSY_SECONDS = 600
 """How long a writer waits for another, which may be an erase or a migration."""
@@ -186,10 +183,16 @@ class Database:
         row = self.execute(sql, parameters).fetchone()
         return row[0] if row else None
 
-    def insert(self, table: "type[Table] | str", **values: Any) -> int:
+    def values_of(self, table: str, row: int) -> dict[str, Any]:
+        """Those of one row by column, without its id, to add it again."""
+        found = self.execute(f"SELECT * FROM {table} WHERE id = ?", [row])
+        values = zip((column[0] for column in found.description), found.fetchone(), strict=True)
+        return {column: value for column, value in values if column != "id"}
+
+    def insert(self, table: str, **values: Any) -> int:
         """Add a row and return its id. This is for rows that come in bulk, where a session is too slow."""
         given = {name: value for name, value in values.items() if value is not None}
-        return self._waiting.add(table_name(table), tuple(given), given.values())
+        return self._waiting.add(table, tuple(given), given.values())
 
     def insert_row(self, table: str, columns: tuple[str, ...], values: Iterable[Any]) -> int:
         """The same for the most numerous rows. Give `bulk.NULL` for None, and 0 or 1 for a boolean."""
@@ -282,9 +285,3 @@ def create_private_file(path: Path) -> None:
 def as_list(values: Iterable[object]) -> str:
     """A parameter for `IN (SELECT value FROM json_each(?))`, which has no limit on its length."""
     return json.dumps(list(values))
-
-
-@cache
-def table_name(table: "type[Table] | str") -> str:
-    """A table may be given by its name, so that a write need not load SQLModel."""
-    return table if isinstance(table, str) else str(table.__tablename__)

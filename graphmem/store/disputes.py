@@ -7,10 +7,10 @@ records neither as a conflict, so they are found by asking what it would give on
 from collections.abc import Iterator
 
 from graphmem.core.claims import Claim, Spell
-from graphmem.core.dates import FOREVER
 from graphmem.core.names import fold
 from graphmem.core.results import Fact
 from graphmem.core.timeline import derive
+from graphmem.core.timeline.winners import stop_of
 from graphmem.core.vocabulary import LINK_RELATIONS, SHARED
 from graphmem.store.claims import StoredClaim, live_claims, stored_claims, with_values_as_entities
 from graphmem.store.database import as_list
@@ -103,7 +103,7 @@ def _ended_in_vain(view: View, said: StoredClaim) -> Spell | None:
         return None
     claims = live_claims(view, said.space, said.subject_id, said.relation)
     spell = _retired_by(view, said, said.space, claims)
-    if not spell or _stop(spell) <= view.now:
+    if not spell or stop_of(spell) <= view.now:
         return None
     trusted = [each for each in claims if each.id in spell.claims and each.origin in view.rules.trusted]
     return spell if trusted and all(each.said.start <= said.said.start for each in trusted) else None
@@ -122,9 +122,5 @@ def _retired_by(view: View, said: StoredClaim, space: str, claims: list[Claim]) 
     return next((old for old in reversed(before) if not any(_covers(new, old) for new in after)), None)
 
 
-def _stop(spell: Spell) -> int:
-    return spell.stop.at if spell.stop else FOREVER
-
-
 def _covers(new: Spell, old: Spell) -> bool:
-    return new.object == old.object and new.start.at <= old.start.at and _stop(new) >= _stop(old)
+    return new.object == old.object and new.start.at <= old.start.at and stop_of(new) >= stop_of(old)

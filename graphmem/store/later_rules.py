@@ -6,7 +6,6 @@ It is a run of its own, so the old rows stay for `--known-at`. A store that it d
 from datetime import UTC
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 from graphmem.core.dates import Instant, Period
 from graphmem.core.statements import Timing
@@ -79,14 +78,8 @@ def _add_beside(database: Database, claim: int, timing: Timing, said: Period, st
     values = {"is_end": 0, "still": 0, "said_at": said.start, "said_label": said.label}
     for name, period in (("start", timing.start), ("to", timing.to)):
         values |= zip((f"{name}_at", f"{name}_close", f"{name}_label"), period or [None] * 3, strict=True)
-    copy = _copy(database, "claim", claim, values | {"recorded_at": stamp})
+    copy = database.insert("claim", **database.values_of("claim", claim) | values | {"recorded_at": stamp})
     decisions = "SELECT id FROM decision WHERE claim_id = ? AND kind != 'dismiss' ORDER BY id"
     for (decision,) in database.execute(decisions, [claim]).fetchall():
-        _copy(database, "decision", decision, {"claim_id": copy, "recorded_at": stamp})
-
-
-def _copy(database: Database, table: str, row: int, changes: dict[str, Any]) -> int:
-    found = database.execute(f"SELECT * FROM {table} WHERE id = ?", [row])
-    values = dict(zip((column[0] for column in found.description), found.fetchone(), strict=True)) | changes
-    del values["id"]
-    return database.insert_row(table, tuple(values), values.values())
+        changes = {"claim_id": copy, "recorded_at": stamp}
+        database.insert("decision", **database.values_of("decision", decision) | changes)

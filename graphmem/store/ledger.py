@@ -6,29 +6,23 @@ left out, and the method returns None.
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from graphmem.core.dates import Instant, Period
 from graphmem.core.line_dates import ALL_NEW, LineDates
-from graphmem.core.names import fold, note_title, tidy
 from graphmem.core.statements import Details, Provenance, Statement
 from graphmem.core.vocabulary import Kind
 from graphmem.store import search_index
 from graphmem.store.bulk import NULL
-from graphmem.store.claims import keys_resting_on, keys_with_premises, known_digests
-from graphmem.store.database import table_name
+from graphmem.store.claims import basis_of, keys_resting_on, keys_with_premises, known_digests, stored_claims
 from graphmem.store.derivation import Changes, Deriver, FreshClaims, Key, keys_touched_by
-from graphmem.store.name_directory import unknown_among
-from graphmem.store.names import NameKind, namings_of, namings_under
-from graphmem.store.row_filter import MessageRow, RowFilter
+from graphmem.store.entity_ledger import EntityLedger
+from graphmem.store.row_filter import MessageRow
 from graphmem.store.rules import TimelineRules
-from graphmem.store.runs import KEYS_OF_RUN
-from graphmem.store.scope import Scope
-from graphmem.store.tombstones.queries import has_tombstones
+from graphmem.store.runs import switch_runs
 from graphmem.store.view import View
 
 if TYPE_CHECKING:
@@ -63,7 +57,6 @@ _MODELS_CLAIM_COLUMNS = (
     "is_correction",
 )
 _NO_PERIOD = (NULL, NULL, NULL)
-_NAME_COLUMNS = (*_STAMP, "entity_id", "space", "kind", "text", "key", "source_id", "at", "private")
 _INDEXED = ("passage", "claim", "name")
 _LAST_IDS = "SELECT " + ", ".join(
     f"(SELECT coalesce(max(id), 0) FROM {table})" for table in ("entity", *_INDEXED)
@@ -71,30 +64,21 @@ _LAST_IDS = "SELECT " + ", ".join(
 _HAS_PASSAGE = "SELECT 1 FROM current_passage WHERE digest = :digest AND space = :in_space"
 _COST_OF_A_DECISION = 3
 _CHARACTERS_TO_A_CLAIM = 100
-_MOST_NAMES_KEPT = 200_000
 _COMPACT_JSON = json.JSONEncoder(separators=(",", ":"))
 
 
-class Ledger:
+class Ledger(EntityLedger):
     """Its `view` sees every space, and each row as soon as it is written. Facts follow at `finish`."""
 
     def __init__(self, view: View, run: int, stamp: Instant) -> None:
-        self.view = view
-        self.run = run
-        self._database = view.database
+        super().__init__(view, run, stamp)
         self._own_facts: list[range] = []
-        self._forget_names()
-        self._forget_claims()
         self._begin(stamp)
-
-    def _forget_names(self) -> None:
-        self._entities: dict[tuple[str, str], int] = {}
-        self._known_in: set[tuple[int, str]] = set()
-        self._unknown: set[str] = set()
+        self._forget_claims()
 
     def _forget_claims(self) -> None:
         self._fresh = FreshClaims()
-        self._last_entity: int = self._database.execute(_LAST_IDS).fetchone()[0]
+        self._last_entity: int = self._last_with_facts
 
     def _begin(self, stamp: Instant) -> None:
         self.stamp = stamp
@@ -110,23 +94,23 @@ class Ledger:
 
     def go_on(self, stamp: Instant, others_wrote: bool) -> None:
         """In the next transaction of an import that commits in steps."""
+        self._begin(stamp)
         if others_wrote:
             self.view.rules = TimelineRules.load(self._database, self.view.scope)
             self._forget_names()
         if others_wrote or self._fresh.is_full:
             self._forget_claims()
-        self._begin(stamp)
 
     def is_new(self, entity: int) -> bool:
         """Whether this ledger made it, and nobody else can have used it."""
-        return bool(entity > self._last_entity)
+        return entity > self._last_entity
 
-    def append(self, table: "type[tables.LedgerRow] | str", **values: Any) -> int:
-        if table_name(table) == "claim" or "claim_id" in values:
+    def append(self, table: str, **values: Any) -> int:
+        if table == "claim" or "claim_id" in values:
             self._fresh.give_up()
-        return self._insert(table, **self.filter.columns(table_name(table), values))
+        return self._insert(table, **self.filter.columns(table, values))
 
-    def _insert(self, table: "type[tables.LedgerRow] | str", **values: Any) -> int:
+    def _insert(self, table: str, **values: Any) -> int:
         return self._database.insert(table, run_id=self.run, recorded_at=self.stamp, **values)
 
     def finish(self) -> Changes:
@@ -140,23 +124,6 @@ class Ledger:
         search_index.add_rows_after(self._database, *self._last_indexed)
         return deriver.changes
 
-    @cached_property
-    def filter(self) -> RowFilter:
-        if not has_tombstones(self._database):
-            return RowFilter()
-        from graphmem.store.tombstones.filter import ErasureFilter  # most stores never need it
-
-        return ErasureFilter(self._database)
-
-    @contextmanager
-    def unfiltered(self) -> Iterator[None]:
-        """For what the user types by hand, or what repeats a stored row: erased words are kept."""
-        usual, self.filter = self.filter, RowFilter()
-        try:
-            yield
-        finally:
-            self.filter = usual
-
     @contextmanager
     def rewriting(self, keys: list[Key]) -> Iterator[None]:
         """For an erase, which changes rows under `keys` and indexes all that is left."""
@@ -165,80 +132,7 @@ class Ledger:
         _, *self._last_indexed = self._database.execute(_LAST_IDS).fetchone()
         self._reload_rules()
 
-    # Entities
-
-    def entity(self, name: str, space: str) -> int:
-        """The entity that a name means in a space, made if there is none. An ambiguous name is an error."""
-        return self._entity(self.filter.title(name, space), space)
-
-    def _entity(self, name: str, space: str) -> int:
-        folded = fold(name)
-        entity = self._entities.get((space, folded))
-        if entity is None:
-            if folded in self._unknown:
-                entity = self.new_entity(name, space)
-            else:
-                found = self.view.names_in(space).lookup(name)
-                entity = found.id if found else self._entity_from_elsewhere(name, space)
-            self._entities[space, folded] = entity
-        return entity
-
-    def expect(self, names: Iterable[str], space: str) -> None:
-        """Find out in one query which of the names about to be used are new. It only saves time."""
-        if len(self._entities) > _MOST_NAMES_KEPT:
-            self._entities.clear()
-            self._known_in.clear()
-        unmet = {folded for folded in map(fold, names) if (space, folded) not in self._entities}
-        self._unknown = unknown_among(self._database, unmet)
-
-    def _entity_from_elsewhere(self, name: str, space: str) -> int:
-        """Two agents that each meet "Bob" mean one entity, so that the owner sees them disagree."""
-        for naming in namings_under(self._database, Scope(), name):
-            if fold(naming.title) == fold(name) and not naming.was_file and not naming.absorbed:
-                self.make_known(naming.id, name, space)
-                return naming.id
-        return self.new_entity(name, space)
-
-    def new_entity(self, title: str, space: str) -> int:
-        entity = self._database.insert_row("entity", (), ())
-        self.name(entity, "title", tidy(title), space)
-        return entity
-
-    def make_known(self, entity: int, title: str, space: str) -> None:
-        """Give an entity a title in a space that refers to it but cannot see it."""
-        if (entity, space) not in self._known_in:
-            self._known_in.add((entity, space))
-            if not self.titles(entity).keys() & {space, "shared"}:
-                self.name(entity, "title", tidy(title), space)
-
-    def titles(self, entity: int) -> dict[str, str]:
-        """By the space that knows the entity under it."""
-        found = namings_of(self._database, Scope(), [entity])
-        return found[entity].titles if found else {}
-
-    def name(
-        self,
-        entity: int,
-        kind: NameKind,
-        text: str,
-        space: str,
-        source: int | None = None,
-        at: Instant | None = None,
-        private: bool = False,
-    ) -> None:
-        kept = self.filter.name(kind, text, space, source)
-        if kept is None:
-            return
-        key = fold(note_title(kept) if kind in ("path", "gone") else kept)
-        row = (entity, space, kind, kept, key, source or NULL, NULL if at is None else at, int(private))
-        self._database.insert_row("name", _NAME_COLUMNS, (self.run, self.stamp, *row))
-        self._unknown.discard(key)
-        if kind == "title":
-            self._known_in.add((entity, space))
-        elif kind == "untitle":
-            self._known_in.clear()
-        if kind != "title" and self._entities:
-            self._entities.clear()
+    # Merges
 
     def decide_pair(self, kind: PairDecision, entity: int, other: int, space: str) -> int:
         if kind == "merge":
@@ -294,7 +188,7 @@ class Ledger:
         claim: int | None,
         claims: Iterable[int],
         passages: Iterable[int],
-        table: "type[tables.Premise | tables.Basis] | str" = "premise",
+        table: Literal["premise", "basis"] = "premise",
     ) -> None:
         """Record the premises or the basis of a claim, unless it was left out."""
         if claim is None:
@@ -303,6 +197,12 @@ class Ledger:
             self.append(table, claim_id=claim, on_claim_id=premise)
         for premise in passages:
             self.append(table, claim_id=claim, on_passage_id=premise)
+
+    def repeat_details(self, claim: int | None, of: Collection[int]) -> None:
+        """Record that a claim has the details of others, so that erase and privacy reach it too."""
+        claims, passages = basis_of(self.view, of)
+        read_in = (each.passage_id for each in stored_claims(self.view, of) if each.passage_id)
+        self.rest_on(claim, sorted({*of, *claims}), sorted({*passages, *read_in}), "basis")
 
     def decide_claim(
         self, kind: ClaimDecision, claim: int, at: Period | None = None, until: Instant | None = None
@@ -369,15 +269,15 @@ class Ledger:
             "twin", passage_id=passage, space=space, message_key=key, digest=digest, replaced_id=replaced
         )
 
-    def copy(self, table: "type[tables.LedgerRow]", row: int, **changes: Any) -> int:
-        """Append a row again, with some of its values changed."""
-        found = self._database.execute(f"SELECT * FROM {table.__name__} WHERE id = ?", (row,))
-        values = dict(zip((column[0] for column in found.description), found.fetchone(), strict=True))
-        del values["id"], values["run_id"], values["recorded_at"]
-        values |= changes
-        if table_name(table) == "claim":
+    def copy(self, table: str, row: int, **changes: Any) -> int:
+        """Append a row again, with some of its values changed. A claim keeps its basis."""
+        values = self._database.values_of(table, row) | changes
+        del values["run_id"], values["recorded_at"]
+        copy = self.append(table, **values)
+        if table == "claim":
             self._keys.add((values["space"], values["subject_id"], values["relation"]))
-        return self.append(table, **values)
+            self.rest_on(copy, *basis_of(self.view, [row]), "basis")
+        return copy
 
     def lay_out(self, note: int, at: Instant, sections: Sequence[tuple[int, str]] | None) -> None:
         """Record which passages make up a note from an instant on; with None, that it is gone."""
@@ -432,22 +332,7 @@ class Ledger:
         """Switch a run off. If it is itself an undo, the run that it switched off counts again."""
         self._keep_rules()
         self.append("decision", kind="undo", space=space, undone_run_id=run)
-        off: set[int] = set()
-        undos = "SELECT run_id, undone_run_id FROM decision WHERE undone_run_id IS NOT NULL ORDER BY id DESC"
-        for undoer, undone in self._database.execute(undos):
-            if undoer not in off:
-                off.add(undone)
-        was_off = {
-            undone
-            for (undone,) in self._database.execute("SELECT run_id FROM undone WHERE replaced_at IS NULL")
-        }
-        for switched in off ^ was_off:
-            if switched in off:
-                self._database.insert("undone", run_id=switched, recorded_at=self.stamp)
-            else:
-                back_on = "UPDATE undone SET replaced_at = ? WHERE run_id = ? AND replaced_at IS NULL"
-                self._database.execute(back_on, (self.stamp, switched))
-            self._keys.update(self._database.execute(KEYS_OF_RUN, {"run": switched}))
+        self._keys.update(switch_runs(self._database, self.stamp))
         self._keys.update(keys_with_premises(self.view))
         self._reload_rules()
 

@@ -68,6 +68,11 @@ _BY_KEY = _ROWS.format("""
 _ALL = _ROWS.format("visible_name n")
 
 
+def name_key(kind: str, text: str) -> str:
+    """What a row of `name` is looked up by."""
+    return fold(note_title(text) if kind in ("path", "gone") else text)
+
+
 def namings_of(database: Database, scope: Scope, ids: Iterable[int]) -> dict[int, Naming]:
     return _replay(scope.query(database, _BY_ID, ids=as_list(set(ids))))
 

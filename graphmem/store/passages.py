@@ -141,9 +141,7 @@ class Stretch(NamedTuple):
 
 def add_reading(ledger: "Ledger", passage: int, outcome: ReadingOutcome, part: Stretch | None = None) -> None:
     start, stop = part or (None, None)
-    sql = """INSERT INTO reading (run_id, recorded_at, passage_id, outcome, start, stop)
-             SELECT id, written_at, :passage, :outcome, :start, :stop FROM run WHERE id = :run"""
-    ledger.view.query(sql, run=ledger.run, passage=passage, outcome=outcome, start=start, stop=stop)
+    ledger.append("reading", passage_id=passage, outcome=outcome, start=start, stop=stop)
 
 
 _LAYOUTS = "SELECT note_id, at, sections IS NOT NULL FROM live_layout WHERE {} ORDER BY id DESC"

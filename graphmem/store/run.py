@@ -1,7 +1,7 @@
 """A writing command: its transactions, and the result that they add up to."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from graphmem.core.errors import StoreError
@@ -147,10 +147,7 @@ class Run:
     @contextmanager
     def _database(self, create: bool) -> Iterator[Database]:
         if self.is_dry and create and not migrate.exists(self.store.path):
-            scratch = migrate.open_database(None, create=True)
-            try:
+            with closing(migrate.open_database(None, create=True)) as scratch:
                 yield scratch
-            finally:
-                scratch.close()
         else:
             yield self.store.database(create)

@@ -12,7 +12,7 @@ from graphmem.core.results import RunInfo
 from graphmem.store.database import Database
 from graphmem.store.view import View
 
-KEYS_OF_RUN = """
+_KEYS_OF_RUN = """
     SELECT space, subject_id, relation FROM claim WHERE run_id = :run
     UNION SELECT c.space, c.subject_id, c.relation FROM decision d JOIN claim c ON c.id = d.claim_id
           WHERE d.run_id = :run
@@ -86,6 +86,27 @@ def add_to_totals(database: Database, run: int, added: Counter[str], retired: Co
             database.execute(f"UPDATE run SET {column} = ? WHERE id = ?", (json.dumps(total), run))
 
 
+def undone_runs(database: Database) -> set[int]:
+    """As the ledger has it: an undo counts unless a later one has undone it."""
+    off: set[int] = set()
+    undos = "SELECT run_id, undone_run_id FROM decision WHERE undone_run_id IS NOT NULL ORDER BY id DESC"
+    for undoer, undone in database.execute(undos):
+        if undoer not in off:
+            off.add(undone)
+    return off
+
+
+def switch_runs(database: Database, stamp: Instant) -> set[tuple[str, int, str]]:
+    """Bring the table `undone` in line with the ledger. Returns the keys of the runs that went off or on."""
+    off = undone_runs(database)
+    was_off = {run for (run,) in database.execute("SELECT run_id FROM undone WHERE replaced_at IS NULL")}
+    for run in sorted(off - was_off):
+        database.insert("undone", run_id=run, recorded_at=stamp)
+    back_on = "UPDATE undone SET replaced_at = ? WHERE run_id = ? AND replaced_at IS NULL"
+    database.execute_many(back_on, [(stamp, run) for run in was_off - off])
+    return {key for run in off ^ was_off for key in database.execute(_KEYS_OF_RUN, {"run": run})}
+
+
 def spaces_written(view: View, run: int) -> set[str]:
     parts = (f"SELECT space FROM {table} WHERE run_id = :run" for table in ("claim", "passage", "decision"))
     return {space for (space,) in view.query(" UNION ".join(parts), run=run)}
@@ -93,7 +114,7 @@ def spaces_written(view: View, run: int) -> set[str]:
 
 _BUILT_ON = f"""
     WITH touched AS MATERIALIZED (
-        SELECT c.id, c.run_id FROM ({KEYS_OF_RUN}) JOIN claim c USING (space, subject_id, relation)
+        SELECT c.id, c.run_id FROM ({_KEYS_OF_RUN}) JOIN claim c USING (space, subject_id, relation)
     )
     SELECT run_id FROM touched
     UNION SELECT d.run_id FROM touched JOIN decision d ON d.claim_id = touched.id

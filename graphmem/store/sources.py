@@ -49,13 +49,9 @@ _LAST_REWIND = """
 
 def take_cursors(ledger: Ledger, source: int) -> Cursors:
     """A source's cursors, for an import that is about to move them. Staleness is reported once."""
-    latest = dict(ledger.view.query(_VALUES, source=source))
-    latest.pop(_REWOUND, None)
-    latest.pop(RESUMED, None)
-    latest.pop(UNFINISHED, None)
     if rewound := unseen_rewind(ledger.view, source):
         ledger.move_cursor(source, _REWOUND, rewound)
-    return Cursors({key: value for key, value in latest.items() if value is not None}, bool(rewound))
+    return Cursors(cursor_values(ledger.view, source), bool(rewound))
 
 
 def unseen_rewind(view: View, source: int) -> str | None:

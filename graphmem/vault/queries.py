@@ -6,7 +6,6 @@ from graphmem.core.dates import moment
 from graphmem.store.ledger import Ledger
 from graphmem.store.names import namings_of
 from graphmem.store.scope import Scope
-from graphmem.store.tables import Claim, Passage
 
 SpaceOf = Callable[[int, str | None], str | None]
 """The space for the text of a note under a heading; None if it should not have been read."""
@@ -17,11 +16,11 @@ def refile_lapsed(ledger: Ledger, source: int, space: str, space_of: SpaceOf) ->
     for passage, wanted, lapsed_at in _misfiled(ledger, "passage", source, space, space_of):
         ledger.end_passage(passage, space, None)
         if wanted:
-            ledger.end_passage(ledger.copy(Passage, passage, space=wanted), wanted, lapsed_at)
+            ledger.end_passage(ledger.copy("passage", passage, space=wanted), wanted, lapsed_at)
     for claim, wanted, lapsed_at in _misfiled(ledger, "claim", source, space, space_of):
         ledger.decide_claim("withdraw", claim)
         if wanted:
-            ledger.decide_claim("lapse", ledger.copy(Claim, claim, space=wanted), moment(lapsed_at))
+            ledger.decide_claim("lapse", ledger.copy("claim", claim, space=wanted), moment(lapsed_at))
 
 
 def _misfiled(

@@ -11,8 +11,6 @@ from graphmem.store.import_job import ImportJob
 from graphmem.store.ledger import Ledger
 from graphmem.store.passages import Passage, StoredPassage, add_reading, passages_by_id
 from graphmem.store.scope import Scope
-from graphmem.store.tables import Basis, Claim, Decision, Layout, Reading
-from graphmem.store.tables import Passage as PassageTable
 from graphmem.vault import dating_queries as queries
 from graphmem.vault.dating_queries import SaidClaim
 from graphmem.vault.identity import Identities
@@ -48,9 +46,9 @@ def move_first_version(
             ledger.decide_claim("withdraw", claim.id)
     first, *later = queries.layouts(ledger.view, note)
     ledger.lay_out(note, -FOREVER, None)
-    ledger.copy(Layout, first[0], at=present_from)
+    ledger.copy("layout", first[0], at=present_from)
     for layout, _ in later:
-        ledger.copy(Layout, layout)
+        ledger.copy("layout", layout)
     return claims
 
 
@@ -125,9 +123,9 @@ def _write_again(
                 "said_label": new.said.label,
                 "line_dates": new.line_dates.stored,
             }
-            written[old.id] = replace(new, id=ledger.copy(PassageTable, old.id, **dates))
+            written[old.id] = replace(new, id=ledger.copy("passage", old.id, **dates))
             for decision in queries.rows_about(ledger.view, "decision", "passage_id", old.id):
-                ledger.copy(Decision, decision, passage_id=written[old.id].id)
+                ledger.copy("decision", decision, passage_id=written[old.id].id)
             _copy_readings(ledger, old.id, written[old.id].id)
             ledger.end_passage(old.id, old.space, None)
     for claim in queries.claims_said(ledger.view, source, note) if written else ():
@@ -140,7 +138,7 @@ def _write_again(
 
 def _copy_readings(ledger: Ledger, old: int, new: int) -> None:
     for reading in queries.rows_about(ledger.view, "reading", "passage_id", old):
-        ledger.copy(Reading, reading, passage_id=new)
+        ledger.copy("reading", reading, passage_id=new)
 
 
 def _model_claim_again(
@@ -164,8 +162,7 @@ def _model_claim_again(
 
 
 def _claim_again(ledger: Ledger, claim: SaidClaim, said: Period, passage: int) -> int:
-    new = ledger.copy(Claim, claim.id, said_at=said.start, said_label=said.label, passage_id=passage)
-    for table in (Decision, Basis):
-        for row in queries.rows_about(ledger.view, table.__name__.lower(), "claim_id", claim.id):
-            ledger.copy(table, row, claim_id=new)
+    new = ledger.copy("claim", claim.id, said_at=said.start, said_label=said.label, passage_id=passage)
+    for decision in queries.rows_about(ledger.view, "decision", "claim_id", claim.id):
+        ledger.copy("decision", decision, claim_id=new)
     return new

@@ -52,3 +52,43 @@ def test_an_erased_name_leaves_each_field_that_a_model_wrote(field, memory, say,
     assert "Zebulon talked" in repr((memory.at(subject="Olena"), memory.conflicts()))
     memory.erase(entity="Zebulon")
     assert (traces(db, "zebulon"), memory.check().problems) == ([], [])
+
+
+REASON = "the treatment is over"
+
+
+def test_a_reason_that_is_given_other_dates_goes_with_what_it_drew_on(
+    memory, say, script, reopen, db
+):
+    script.teach("Olena took up rowing", "Olena|likes|rowing", reason=REASON, uses=["oncologist"])
+    say("No more visits, Olena took up rowing")
+    memory.consolidate(all=True)
+    memory.amend(memory.at(relation="likes")[0].id, from_="2020")
+    assert memory.at(relation="likes")[0].details.reason == REASON
+    assert REASON in repr(reopen("hermes").recall("Does Olena like rowing?"))
+    private = reopen("hermes", [Rule(folder="Health", private=True)])
+    assert REASON not in repr(private.recall("Does Olena like rowing?"))
+    memory.erase(entity="Visits")
+    assert traces(db, REASON) == []
+
+
+@pytest.mark.parametrize("erased", ["its own message", "the message before"])
+def test_an_accepted_claim_loses_its_sentence_with_the_words_it_was_read_in(erased, memory, say, script, db):
+    words = ["We met the coach at the club", "Olena took up rowing"]
+    words[erased == "its own message"] += ", thanks to Zebulon"
+    sentence = "Her coach talked Olena into rowing."
+    script.teach("Olena took up rowing", "Olena|likes|rowing", sentence=sentence, doubt="a guess")
+    for text in words:
+        say(text)
+    memory.consolidate(all=True)
+    memory.accept(memory.conflicts()[0].id)
+    assert memory.at(relation="likes")[0].details.sentence == sentence
+    memory.erase(entity="Zebulon")
+    assert traces(db, "her coach") == []
+
+
+def test_a_claim_that_is_written_again_keeps_what_it_drew_on(memory, db):
+    with memory._store.run("import").write() as ledger:
+        ledger.copy("claim", memory.at(subject="Olena")[0].sources[0].claim)
+    memory.erase(entity="Visits")
+    assert traces(db, "oncologist") == []

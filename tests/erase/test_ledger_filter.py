@@ -80,7 +80,7 @@ def test_names_sections_relations_and_cursors_lose_erased_words(memory, db):
             ledger.name(note, "alias", alias, "shared")
         by = Provenance("shared", "user", moment(0), source.id, note)
         section = ledger.passage("Roofing, with Zebulon", 1, by, True, "About Zebulon", 0)
-        ledger.copy(tables.Passage, section, text="Roofing, says Zebulon")
+        ledger.copy("passage", section, text="Roofing, says Zebulon")
         ledger.declare("owes_zebulon", "shared", "one")
         ledger.declare("debt", "shared", same_as="zebulon_debt")
         ledger.move_cursor(source.id, "Zebulon.txt", "read up to Zebulon")

@@ -19,25 +19,25 @@ def database():
 @pytest.mark.parametrize("count", [1, 211, 10_050])
 def test_a_query_sees_every_row_that_waits(database, count):
     with database.transaction(write=True):
-        ids = [database.insert(Entity) for _ in range(count)]
+        ids = [database.insert("entity") for _ in range(count)]
         assert [row for (row,) in database.execute("SELECT id FROM entity ORDER BY id")] == ids
 
 
 def test_rows_that_wait_go_with_a_failed_transaction(database):
     with pytest.raises(KeyError), database.transaction(write=True):
-        database.insert(Entity)
+        database.insert("entity")
         raise KeyError
     with database.transaction(write=True):
-        database.insert(Entity)
+        database.insert("entity")
     assert database.scalar("SELECT count(*) FROM entity") == 1
 
 
 def test_the_id_of_a_deleted_row_is_not_given_again(database):
     with database.transaction(write=True):
-        first = database.insert(Entity)
+        first = database.insert("entity")
         database.execute("DELETE FROM entity")
     with database.transaction(write=True):
-        assert database.insert(Entity) > first
+        assert database.insert("entity") > first
 
 
 def test_what_stands_for_null_is_stored_as_null(database):
@@ -46,7 +46,7 @@ def test_what_stands_for_null_is_stored_as_null(database):
 
 def test_the_first_session_leaves_the_transaction_that_it_joins_open(database):
     with database.transaction(write=True):
-        database.insert(Entity)
+        database.insert("entity")
         with database.session() as session:
             session.add(Entity())
             session.flush()
@@ -83,7 +83,7 @@ def test_batches_and_kept_claims_change_no_fact(tmp_path, monkeypatch):
     monkeypatch.setattr("graphmem.importing.claims._LINES_TO_A_BATCH", 4)
     monkeypatch.setattr("graphmem.store.derivation._KEYS_TO_A_BATCH", 3)
     monkeypatch.setattr("graphmem.store.derivation._MOST_KEPT", 10)
-    monkeypatch.setattr("graphmem.store.ledger._MOST_NAMES_KEPT", 2)
+    monkeypatch.setattr("graphmem.store.entity_ledger._MOST_NAMES_KEPT", 2)
     assert whole and imported("in parts.db") == whole
 
 
