@@ -19,6 +19,8 @@ def isolated_home(tmp_path_factory, monkeypatch, request):
             monkeypatch.delenv(name)
         if name.startswith(("CLAUDE_CONFIG_", "HERMES_", "OPENCLAW_", "WAKU_")):  # where the hosts live
             monkeypatch.delenv(name)
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):  # or `viz` would open a browser
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
 

@@ -1,16 +1,19 @@
-"""What other programs see: the MCP tools, the Hermes plugin's files, and the page's script object."""
+"""What other programs see: the MCP tools, the server, the Hermes plugin and the page's script object."""
 
 import asyncio
 import json
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
 import graphmem
-from tests.release.command_surface import note_keys, run, write_vault
+from graphmem.server.page_door import ROUTES
+from tests.release.command_surface import run
+from tests.release.json_surface import note_keys, write_vault
 
 # Read before any test hides the environment.
 CHROMIUM = os.environ.get("GRAPHMEM_CHROMIUM") or next(
@@ -44,6 +47,23 @@ def _arguments(schema):
         found[name] |= {key: about[key] for key in ("enum", "default") if key in about}
         found[name] |= {"required": True} if name in schema.get("required", ()) else {}
     return found
+
+
+def server(folder):
+    db = folder / "served.db"
+    run("--db", db, "add", "Olena", "knows", "Taras")
+    command = [sys.executable, "-E", "-m", "graphmem", "--db", db, "--json", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=PACKAGE_ROOT) as serving:
+        try:
+            printed = {"serve": list(json.loads(serving.stdout.readline()))}
+            printed["viz --live"] = list(json.loads(run("--db", db, "--json", "viz", "--live")[1]))
+        finally:
+            serving.terminate()
+    routes = {
+        f"{route.method} {route.path}": {"arguments": _arguments(route.arguments.model_json_schema())}
+        for route in ROUTES
+    }
+    return {"json": printed, "routes": routes}
 
 
 def hermes_plugin(folder):

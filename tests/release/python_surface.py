@@ -19,15 +19,19 @@ WHOLE_MODULES = (
     "graphmem.core.errors",
     "graphmem.core.findings",
     "graphmem.core.keeping",
+    "graphmem.core.overview",
     "graphmem.core.page",
+    "graphmem.core.past",
     "graphmem.core.progress",
     "graphmem.core.recalled",
     "graphmem.core.results",
+    "graphmem.core.reviewing",
 )
 SINGLE_NAMES = (
     "graphmem.core.date_text:When",
     "graphmem.core.dates:Period",
     "graphmem.core.placement:Rule",
+    "graphmem.core.statements:Details",
     "graphmem.core.statements:Skip",
     "graphmem.core.vocabulary:Kind",
     "graphmem.memory:Memory",
@@ -36,6 +40,7 @@ SINGLE_NAMES = (
     "graphmem.settings:ConsolidateSettings",
     "graphmem.settings:DreamSettings",
     "graphmem.settings:Settings",
+    "graphmem.text.projects:Project",
 )
 
 

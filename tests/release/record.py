@@ -1,6 +1,6 @@
 """Records what a release offers: `python -m tests.release.record`, at the release's commit.
 
-First add any new public module to `python_surface.py`, and run any new command in `command_surface.py`.
+First add any new public module to `python_surface.py`, and run any new command in `json_surface.py`.
 A released record is never written again.
 """
 
@@ -11,10 +11,12 @@ from importlib.metadata import version
 from pathlib import Path
 from unittest import mock
 
-from tests.release import agent_surface, command_surface, python_surface
+from tests.release import agent_surface, command_surface, json_surface, python_surface
 
 FOLDER = Path(__file__).parent
 _WIDTH = 120
+_NOT_RUN = {"graphmem", "mcp", "serve", "hook"}
+"""They speak their own protocols."""
 
 
 def surface(folder):
@@ -22,8 +24,9 @@ def surface(folder):
         "names": python_surface.names(python_surface.public_paths()),
         "objects": python_surface.objects(folder),
         "commands": command_surface.commands(),
-        "json": command_surface.json_keys(folder),
+        "json": json_surface.json_keys(folder),
         "mcp": agent_surface.mcp_tools(folder),
+        "server": agent_surface.server(folder),
         "hermes": agent_surface.hermes_plugin(folder),
         "page": agent_surface.page(folder),
     }
@@ -44,8 +47,8 @@ def record(target):
     with tempfile.TemporaryDirectory() as name:
         with mock.patch.dict(os.environ, {"HOME": name, "PATH": os.environ["PATH"]}, clear=True):
             found = surface(Path(name))
-        not_run = {command.split()[-1] for command in found["commands"]} - {"graphmem", "mcp", *found["json"]}
-        assert not not_run, f"run {not_run} in command_surface.py"
+        not_run = {command.split()[-1] for command in found["commands"]} - _NOT_RUN - found["json"].keys()
+        assert not not_run, f"run {not_run} in json_surface.py"
         text = laid_out(found) + "\n"
         assert name not in text
     target.write_text(text, encoding="utf-8")

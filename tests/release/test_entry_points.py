@@ -1,4 +1,4 @@
-"""The ways in that 0.1.0 wrote into scripts, crontabs and agents' homes, which no upgrade rewrites."""
+"""The ways in that releases wrote into scripts, crontabs and agents' homes, which no upgrade rewrites."""
 
 import json
 import pkgutil
@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+
+import pytest
 
 from graphmem.commands import main
 from tests.release.agent_surface import PACKAGE_ROOT
@@ -46,7 +48,8 @@ def tool(name, may_write=True, /, **arguments):
     return {"do": "tool", "name": f"graphmem_{name}", "arguments": arguments, "may_write": may_write}
 
 
-def test_the_bridge_answers_the_plugin_that_was_installed(db, memory, tmp_path):
+@pytest.mark.parametrize("bridge", ["graphmem.agents.hermes_bridge", "graphmem.agents.bridge"])
+def test_the_bridge_answers_the_plugin_that_was_installed(bridge, db, memory, tmp_path):
     (tmp_path / "vault").mkdir()
     (tmp_path / "vault/Olena.md").write_text("Paints harbours.\n\nlives_in:: [[Lisbon]] (from 2023)\n")
     memory.import_(tmp_path / "vault")
@@ -56,7 +59,7 @@ def test_the_bridge_answers_the_plugin_that_was_installed(db, memory, tmp_path):
     (plugin / "pending").mkdir(parents=True)
     pinned = {
         "installed_by": "graphmem",
-        "command": [sys.executable, "-E", "-P", "-m", "graphmem.agents.hermes_bridge"],
+        "command": [sys.executable, "-E", "-P", "-m", bridge],
         "db": str(db),
         "space": "hermes",
         "origin": "agent",
@@ -88,7 +91,7 @@ def test_the_bridge_answers_the_plugin_that_was_installed(db, memory, tmp_path):
     ]
 
     requests = [request | {"id": number} for number, (request, _, _) in enumerate(exchanges)]
-    answers = {each["id"]: each for each in python("graphmem.agents.hermes_bridge", plugin, lines=requests)}
+    answers = {each["id"]: each for each in python(bridge, plugin, lines=requests)}
 
     for number, (request, key, words) in enumerate(exchanges):
         assert answers[number].keys() & {"text", "error"} == {key}, (request, answers[number])

@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 import graphmem
-from tests.release.command_surface import model_server, run
+from tests.release.command_surface import run
 from tests.release.comparing import losses
+from tests.release.json_surface import model_server
 
 EVERY_KEY = """
 db = "kept/memory.db"

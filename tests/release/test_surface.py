@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.release import agent_surface, command_surface, python_surface
+from tests.release import agent_surface, command_surface, json_surface, python_surface
 from tests.release.comparing import losses
 
 RECORDS = {
@@ -18,7 +18,7 @@ RECORDS = {
 
 def assert_kept(part, found):
     assert RECORDS
-    lost = [each for name, record in RECORDS.items() for each in losses(record[part], found, name)]
+    lost = [each for name, record in RECORDS.items() for each in losses(record.get(part, {}), found, name)]
     assert not lost, "\n".join(lost)
 
 
@@ -36,11 +36,15 @@ def test_commands_take_what_they_took():
 
 
 def test_json_has_every_key(tmp_path):
-    assert_kept("json", command_surface.json_keys(tmp_path))
+    assert_kept("json", json_surface.json_keys(tmp_path))
 
 
 def test_the_mcp_tools(tmp_path):
     assert_kept("mcp", agent_surface.mcp_tools(tmp_path))
+
+
+def test_the_server(tmp_path):
+    assert_kept("server", agent_surface.server(tmp_path))
 
 
 def test_the_hermes_plugin(tmp_path):
