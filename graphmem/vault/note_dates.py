@@ -26,19 +26,17 @@ class NoteDates:
     def first(self, edit: Edit, revision: Revision) -> Edit:
         tracked, was_missing = edit.tracked, bool(revision.author) or self._state.was_read
         assert tracked.entity
-        stated = self._first.stated(edit.path, edit.note)
+        stated = self._own_dates(edit)
         self._up_to_date.add(tracked.entity)
         arrival = Arrival(edit.at, revision.previous, was_missing)
         tracked.arrived_at, tracked.absent_at = edit.at, revision.previous if was_missing else None
-        tracked.dated = stated[0].period.start if stated else None
         said = self._first.said(tracked.entity, edit.note, stated, arrival)
         return edit._replace(said=said, present_from=self._present_from(said, arrival))
 
     def come_back(self, edit: Edit, deleted_at: Instant, old_path: str) -> Edit:
         assert edit.tracked.entity
         former = passages_of_note(self._ledger.view, self._source, edit.tracked.entity, deleted_at - 1)
-        stated = self._first.stated(edit.path, edit.note)
-        edit.tracked.dated = stated[0].period.start if stated else None
+        self._own_dates(edit)
         is_unbroken = old_path != edit.path and 0 <= edit.at - deleted_at < _UNBROKEN_MOVE
         return edit._replace(said=moment(deleted_at) if is_unbroken else edit.said, former=former)
 
@@ -46,10 +44,8 @@ class NoteDates:
         """Before the edit is applied, move the note's first version if its own date has been corrected."""
         tracked = edit.tracked
         assert tracked.entity
-        stated = self._first.stated(edit.path, edit.note)
         old = tracked.dated
-        if stated:
-            tracked.dated = stated[0].period.start
+        stated = self._own_dates(edit)
         if self._state.whole.dating < DATING and tracked.entity not in self._up_to_date:
             self._up_to_date.add(tracked.entity)
             self._upgrade(edit, stated)
@@ -57,6 +53,13 @@ class NoteDates:
             arrival = self._arrival(tracked, edit.at)
             if is_correction(old, stated[0].period, arrival.at):
                 self._move(tracked, self._first.said(tracked.entity, edit.note, stated, arrival), arrival)
+
+    def _own_dates(self, edit: Edit) -> list[Stated]:
+        """The dates that a version gives itself. The first is remembered, to notice a correction."""
+        stated = self._first.stated(edit.path, edit.note)
+        if stated:
+            edit.tracked.dated = stated[0].period.start
+        return stated
 
     def _upgrade(self, edit: Edit, stated: list[Stated]) -> None:
         """For a note that an earlier release read, and that no replay of its history has put right."""

@@ -71,7 +71,8 @@ class Preparer:
             self._notes.forget(tracked.entity)
             self._identities.set_aliases(tracked, set())
             self._identities.changed_space.add(tracked.entity)
-            tracked.sections, tracked.links, tracked.digest, tracked.edited_at = [], {}, None, None
+            tracked.sections, tracked.links = [], {}
+            tracked.digest = tracked.edited_at = tracked.dated = None
 
     def _placement(
         self, path: str, tracked: TrackedFile, note: Note | None, author: Sequence[str]

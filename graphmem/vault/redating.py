@@ -1,7 +1,5 @@
 """Giving what a note said another date. The ledger only grows, so each row is withdrawn and written again."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -72,10 +70,8 @@ def date_stored_lines(ledger: Ledger, source: int, note: int, path: str, identit
     _write_again(ledger, source, note, [(each, dated[each.id]) for each in passages if each.id in dated])
 
 
-@contextmanager
-def keeping_what_was_read(job: ImportJob) -> Iterator[None]:
-    """Around a replay of the whole history: what a model read, and what the user dismissed, outlive it."""
-    yield
+def keep_what_was_read(job: ImportJob) -> None:
+    """After a replay of the whole history: what a model read, and what the user dismissed, outlive it."""
     ledger, view, source = job.ledger, job.ledger.view, job.source.id
     # As it was before the replay first began, which may have been in an import that was cut off.
     before = replace(view, scope=Scope(known_at=job.steps.since - 1))

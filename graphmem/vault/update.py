@@ -1,7 +1,6 @@
 """The steps of an import in which something has changed."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from graphmem.vault.git import Commit, Repository
 from graphmem.vault.obsidian_settings import VaultSettings
 from graphmem.vault.private_files import has_private_notes
 from graphmem.vault.queries import carry_retractions
-from graphmem.vault.redating import keeping_what_was_read
+from graphmem.vault.redating import keep_what_was_read
 from graphmem.vault.reread import forget_files, refile_the_past, settle_forgotten, withdraw_history
 from graphmem.vault.revisions import catch_up, replay
 from graphmem.vault.state import DATING, VaultCursor, VaultState
@@ -43,45 +42,41 @@ def update(
     vault_filter: VaultFilter,
 ) -> VaultCursor:
     cursors, stale = job.take_cursors()
-    state = VaultState(cursors)
-    has_new_rules = bool(cursors) and state.whole.rules != rules
-    has_new_settings = has_new_rules or (
-        bool(cursors) and state.whole.obsidian_settings != obsidian.fingerprint
-    )
+    state, is_first = VaultState(cursors), not (cursors or stale)
+    if not cursors:
+        state.whole.rules, state.whole.obsidian_settings = rules, obsidian.fingerprint
+    has_new_rules = state.whole.rules != rules
+    has_new_settings = has_new_rules or state.whole.obsidian_settings != obsidian.fingerprint
     has_old_dates = state.whole.dating < DATING
+
     again = stale or has_new_rules or has_old_dates
     history = repository and _new_history(job, repository, state.whole, again)
-    replays_all = bool((cursors or stale) and history and history.is_whole)
     commits = list(map(vault_filter.commit, history.commits)) if history else []
-
-    if not (cursors or stale):
-        state.whole.rules, state.whole.obsidian_settings = rules, obsidian.fingerprint
-    is_afresh = stale or replays_all
-    job.steps.hides_notes = job.steps.hides_notes or (
-        bool(commits) and has_private_notes(job, vault_filter, listing, commits, state)
-    )
+    history = history and history._replace(commits=commits)
+    if commits and not job.steps.hides_notes:
+        job.steps.hides_notes = has_private_notes(job, vault_filter, listing, commits, state)
     job.steps.is_resumable = False
 
-    with keeping_what_was_read(job) if replays_all else nullcontext():
-        if replays_all:
-            withdraw_history(job, commits)
-            state.whole = VaultCursor(dating=state.whole.dating)
-        forgotten = forget_files(job, state, replays_all) if is_afresh else {}
-        sync = VaultSync(job, state, obsidian, vault_filter, listing)
-        if not (is_afresh or has_new_settings or has_old_dates):
+    start = partial(VaultSync, job, state, obsidian, vault_filter, listing)
+    if history and history.is_whole and not is_first:
+        sync = _replay_afresh(job, state, start, history, listing)
+    else:
+        forgotten = forget_files(job, state, deleted_too=False) if stale else {}
+        sync = start()
+        is_outdated = has_new_settings or has_old_dates
+        if not (stale or is_outdated):
             sync.save = partial(state.save, job.ledger, job.source.id)
         if history:
-            sync.identities.replays_from_the_start = replays_all
             replay(sync, history.repository, commits, listing)
-            sync.identities.replays_from_the_start = False
-        catch_up(sync, listing, again=(has_new_settings or has_old_dates) and not replays_all)
-        settle_forgotten(sync, forgotten, listing, replays_all)
+        catch_up(sync, listing, again=is_outdated)
+        settle_forgotten(sync, forgotten, listing, replayed=False)
+
     state.whole.dating = DATING
     if has_old_dates:
         job.result.warnings.append(Skip(str(job.path), _DATED_AGAIN))
     if has_new_settings or sync.identities.changed_space or job.steps.found:
         refile_the_past(sync)
-    if cursors or stale:
+    if not is_first:
         carry_retractions(job.ledger, job.source.id)
 
     state.whole.rules, state.whole.obsidian_settings = rules, obsidian.fingerprint
@@ -95,6 +90,23 @@ def update(
         Skip(path, why) for path, reasons in sorted(sync.warnings.items()) for why in reasons
     ]
     return state.whole
+
+
+def _replay_afresh(
+    job: ImportJob, state: VaultState, start: Callable[[], VaultSync], history: History, listing: Listing
+) -> VaultSync:
+    """Put the whole history in place of what earlier imports read."""
+    withdraw_history(job, history.commits)
+    state.whole = VaultCursor(dating=state.whole.dating)
+    forgotten = forget_files(job, state, deleted_too=True)
+    sync = start()
+    sync.identities.replays_from_the_start = True
+    replay(sync, history.repository, history.commits, listing)
+    sync.identities.replays_from_the_start = False
+    catch_up(sync, listing, again=False)
+    settle_forgotten(sync, forgotten, listing, replayed=True)
+    keep_what_was_read(job)
+    return sync
 
 
 def _new_history(job: ImportJob, repository: Repository, whole: VaultCursor, again: bool) -> History | None:
