@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from graphmem.core import dates
 from graphmem.core.dates import Instant, Period, moment, to_instant
 from graphmem.core.names import fold
 from graphmem.core.past import Activity, Conversation, Quote, WorkedNote
@@ -21,12 +20,11 @@ _MORE_THAN_A_GREETING = 5
 _PLANS = ("plans_to", "considers")
 
 
-def activity(reader: Reader, period: Period) -> Activity:
-    ends = dict.fromkeys(reader.day(moment(at)) for at in (period.start, period.last))
-    label = period.label or " to ".join(ends)
-    if period.start > reader.until:
+def activity(reader: Reader, asked: Period) -> Activity:
+    ends = dict.fromkeys(reader.day(moment(at)) for at in (asked.start, asked.last))
+    label = asked.label or " to ".join(ends)
+    if (period := reader.so_far(asked)) is None:
         return Activity(label)
-    period = Period(period.start, min(period.last, reader.until) + 1)
     writing = Writing(reader, period)
     notes = _notes(reader, writing)
     messages = reader.messages(period)
@@ -121,6 +119,6 @@ def _was_open(fact: Fact, ended: dict[tuple[str, int | str, Instant], int]) -> b
 
 def _kept_plans(reader: Reader, period: Period) -> Iterator[Quote]:
     for fact in reader.facts(FactFilter(changed_during=period, relations=_PLANS)):
-        end = fact.valid_to and dates.to_instant(fact.valid_to)
+        end = fact.valid_to and to_instant(fact.valid_to)
         if fact.status == "kept" and fact.ending and end and period.start <= end <= period.last:
             yield reader.quote_of_fact(fact.object, fact, fact.ending, moment(end))

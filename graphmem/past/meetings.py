@@ -13,12 +13,11 @@ from graphmem.text.date_mentions import find_date
 from graphmem.text.titles import DATED_TITLE
 
 
-def people_met(reader: Reader, period: Period) -> list[Topic]:
+def people_met(reader: Reader, asked: Period) -> list[Topic]:
     """Not the authors on a reading list. A note with a day in its title is of that day, whenever written."""
     view = reader.view
-    if period.start > reader.until:
+    if (period := reader.so_far(asked)) is None:
         return []
-    period = Period(period.start, min(period.last, reader.until) + 1)
     titled: set[int] = set()
     lines: list[Written] = []
     for note in view.names.everyone():

@@ -17,14 +17,13 @@ from graphmem.store.passages import Passage, passages_by_id
 from graphmem.store.view import View
 from graphmem.text.date_mentions import find_date
 from graphmem.text.dates import read_date
-from graphmem.text.markdown import cut, plain
+from graphmem.text.markdown import COMMENTS, cut, plain
 from graphmem.text.prose import without_markup
 
 LONGEST_QUOTE = 300
 _LONGEST_DATE = 60
 _CARD_TEXT = lazy(r'"(?:text|label)": ?"((?:[^"\\]|\\.)*+)"')
 _ESCAPE = lazy(r"\\[nt]?")
-_COMMENT = lazy("%%(?:(?!%%).)*+%%|<!--(?:(?!<!--|-->).)*+-->")
 _BEFORE_A_DATE = lazy(rf"(?:\s|{'|'.join(map(languages.pattern, ('on', 'since', 'articles')))})*")
 
 
@@ -56,6 +55,10 @@ class Reader:
         """Nothing later has happened yet."""
         self._whole = cache(self._shown)
         self._lines = cache(lambda text: frozenset(map(str.strip, text.split("\n"))))
+
+    def so_far(self, period: Period) -> Period | None:
+        """The part of a period that has happened, if any has."""
+        return Period(period.start, min(period.last, self.until) + 1) if period.start <= self.until else None
 
     def hides(self, entity: int | None) -> bool:
         return self.privacy is not None and self.privacy.hides(entity)
@@ -89,7 +92,7 @@ class Reader:
         if passage.source.endswith(".canvas"):  # where a card lies is not writing
             line = " ".join(_ESCAPE.sub(" ", text) for text in _CARD_TEXT.findall(line))
         if self.privacy:
-            return _COMMENT.sub("", self.privacy.text(line))
+            return COMMENTS.sub("", self.privacy.text(line))
         return line.replace("%%", " ")  # the owner's remarks are the owner's to read
 
     def whole(self, passage: Passage) -> str:

@@ -163,9 +163,8 @@ class Writing:
         for edit, own in edits.items():
             sections = {line.passage_id for line in own}
             gone = before[edit].difference(*(passages[each].text.splitlines() for each in sections))
-            old = Counter(
-                word for line in gone for word in words_of(line.replace("\\n", " "))
-            )  # as on a canvas
+            # A canvas writes its cards' line breaks as `\n`.
+            old = Counter(word for line in gone for word in words_of(line.replace("\\n", " ")))
             for line in own:
                 passage = passages[line.passage_id]
                 key = key_of(passage, line.text)

@@ -24,3 +24,5 @@ OF = languages.pattern("of")
 TIME = rf"(?:(?:,? |t| {languages.pattern('at')} )(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?))?"
 
 ANY_YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)")
+FOUR_DIGITS = re.compile(r"(?<!\d)\d{4}(?!\d)")
+LEADING_ON = re.compile(f"^{ON} ", re.I)

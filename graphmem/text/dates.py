@@ -13,7 +13,17 @@ from graphmem import languages
 from graphmem.core import dates
 from graphmem.core.dates import Instant, Period, When
 from graphmem.core.errors import DateError
-from graphmem.text.date_words import MONTH, MONTH_NUMBERS, OF, ON, ORDINAL, TIME, WEEKDAY, YEAR_WORD
+from graphmem.text.date_words import (
+    FOUR_DIGITS,
+    LEADING_ON,
+    MONTH,
+    MONTH_NUMBERS,
+    OF,
+    ORDINAL,
+    TIME,
+    WEEKDAY,
+    YEAR_WORD,
+)
 
 if TYPE_CHECKING:
     from dateparser.date import DateDataParser
@@ -34,7 +44,6 @@ _COMPACT = re.compile(r"\d{8}(T\d{4}.*)?")
 _WEEK = re.compile(r"(\d{4})-?W(\d\d)(?:-?([1-7]))?", re.I)
 _QUARTER = re.compile(r"(?P<year>\d{4})[- ]?Q(?P<quarter>[1-4])|Q(?P<first>[1-4])[- ](?P<last>\d{4})", re.I)
 _YEAR_WORD = re.compile(rf"(?<=\d{{4}}) ?{YEAR_WORD}\.?(?=$|[, ])", re.I)
-_PREPOSITION = re.compile(f"^{ON} ", re.I)
 _SHORT_YEAR = re.compile(r"(\d\d?([-/.])\d\d?\2)(\d\d)")
 _YEARS_AHEAD = 20
 _DICTIONARY_FORMS = {
@@ -50,7 +59,6 @@ _IN_WORDS = (
     rf"(?: (?P<late_day>\d\d?){ORDINAL}?)?,?[ -](?P<year>\d{{4}})(?: ?{YEAR_WORD}\.?)?{TIME}"
 )
 _LAST = rf"{languages.either(languages.by_place('last_this_next')[0])} (\w+)"
-_HAS_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 
 
 def read_date(when: When, zone: tzinfo, now: Instant | None = None) -> Period:
@@ -87,9 +95,9 @@ def maybe_date(text: str, zone: tzinfo) -> Period | None:
 
 def _as_if_written_out(text: str, now: Instant) -> str:
     """People type "in 2024" and "15.03.24". In a file those may be something else, and are no dates."""
-    if text.lower().startswith("in ") and not _HAS_YEAR.search(text):  # "in 3 days"
+    if text.lower().startswith("in ") and not FOUR_DIGITS.search(text):  # "in 3 days"
         return text
-    text = _PREPOSITION.sub("", text.strip())
+    text = LEADING_ON.sub("", text.strip())
     if short := _SHORT_YEAR.fullmatch(text):
         latest = dates.to_datetime(now).year + _YEARS_AHEAD
         return f"{short[1]}{latest - (latest - int(short[3])) % 100}"
@@ -109,7 +117,7 @@ def _read_absolute(written: str, zone: tzinfo) -> Period | None:
         period = _read_digits(text, zone)
         if period is None and (iso := month_name_to_digits(text.lower())):
             period = _read_digits(iso, zone)
-        if period is None and _HAS_YEAR.search(text) and re.search(_HAS_WORD, text):
+        if period is None and FOUR_DIGITS.search(text) and re.search(_HAS_WORD, text):
             # dateparser would guess the order of day and month.
             spelt = _YEAR_LAST.sub(lambda day: f"{_day_with_year_last(day)} {day['clock'] or ''}", text)
             period = _read_words(spelt, _absolute_parser(), zone)
@@ -177,7 +185,7 @@ def _day_or_instant(day: date, clock: str | None, zone: tzinfo) -> Period | None
 
 
 def _read_relative(text: str, zone: tzinfo, now: Instant) -> Period | None:
-    if len(text) > _LONGEST_DATE or _HAS_YEAR.search(text) or not re.search(_HAS_WORD, text):
+    if len(text) > _LONGEST_DATE or FOUR_DIGITS.search(text) or not re.search(_HAS_WORD, text):
         return None
     if text.lower() == "now":
         return dates.moment(now)

@@ -74,7 +74,7 @@ Json = dict[str, Any]
 Numbered = tuple[int, Json]
 
 _PADDING = " \t\n\x00\x1a\x1e\xa0\ufeff"
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}]')
+_TOKEN = re.compile(JSON_STRING.pattern + "|[{}]")
 _BETWEEN_OBJECTS = re.compile(rf"[{_PADDING},\]]*+(?:\[[{_PADDING}]*+\]?[{_PADDING}]*+)?")
 _LEAST_PIECE = 16
 """What a line of a record counts for, since even an empty one takes memory."""

@@ -6,9 +6,11 @@ from graphmem.core.patterns import lazy
 
 PROPERTIES_BOUNDARY = lazy(r"^---[ \t]*$", re.M)
 """Obsidian's. That of python-frontmatter also takes longer rules, and the blank lines after one."""
+COMMENTS = lazy(r"%%(?:(?!%%).)*+%%|<!--(?:(?!<!--|-->).)*+-->", re.S)
+"""Obsidian's and HTML's."""
 # What Obsidian hides, styling, and queries, whose results are not in the file.
 _NOT_SHOWN = lazy(
-    r"%%(?:(?!%%).)*+%%|<!--(?:(?!<!--|-->).)*+-->|<%(?:(?!<%|%>).)*+%>"
+    rf"{COMMENTS.pattern}|<%(?:(?!<%|%>).)*+%>"
     r"|</?(?:u|mark|font|span|div|center|img|iframe)\b[^<>\n]*+>"
     r"|^```(?:dataview|dataviewjs|tasks|query|base|button|meta-bind[\w-]*)[ \t]*\n(?:(?!```).)*+(?:```)?",
     re.S | re.M,

@@ -4,6 +4,7 @@ import re
 
 from graphmem.core.patterns import lazy
 from graphmem.text.links import Link, find_links, replace_links
+from graphmem.text.markdown import COMMENTS
 
 _FENCE = lazy(r"[\s>]*+(```|~~~|\$\$)")
 _HEADING = lazy(r" {0,3}#{1,6}(?:\s|$)")
@@ -14,7 +15,6 @@ _MARKUP = lazy(
 )
 _WORD = lazy(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+")
 
-_HIDDEN = lazy(r"%%(?:(?!%%).)*+%%|<!--(?:(?!<!--|-->).)*+-->", re.S)
 _LITERAL = lazy(r"(?<!`)(`++)([^`\n]++)\1(?!`)|\\([!-/:-@\[-`{-~])|(https?://[^\s<>()\[\]*=]++)")
 _LINE_MARKS = lazy(
     r"^[ \t]*+(?:(?:```|~~~).*|[-*_]{3,}+[ \t]*$|\|[-:| ]++$"
@@ -48,7 +48,7 @@ def without_markup(text: str) -> str:
         literals.append(found[2] or found[3] or found[4])
         return f"\0{len(literals) - 1}\0"
 
-    text = _LINE_MARKS.sub("", _HIDDEN.sub("", text.replace("\0", "")))
+    text = _LINE_MARKS.sub("", COMMENTS.sub("", text.replace("\0", "")))
     # Twice, for an image inside a link.
     text = _LITERAL.sub(keep, replace_links(replace_links(text, _as_read), _as_read))
     text = _ROW.sub(lambda row: " · ".join(filter(str.strip, row[1].split("|"))), text)

@@ -25,6 +25,11 @@ def is_hidden(path: str) -> bool:
     return path.startswith(".") or "/." in path
 
 
+def paths_down_to(path: str) -> Iterable[str]:
+    """Each folder above it, outermost first, and then the path itself."""
+    return accumulate(path.split("/"), "{}/{}".format)
+
+
 _JUNCTION = 0xA0000003
 
 
@@ -55,11 +60,7 @@ class Listing:
     def missing(self, paths: Iterable[str]) -> set[str]:
         """The paths that are known to be gone."""
         unseen = {skip.where for skip in self.unseen}
-        return {
-            path
-            for path in paths
-            if path not in self.files and unseen.isdisjoint(accumulate(path.split("/"), "{}/{}".format))
-        }
+        return {path for path in paths if path not in self.files and unseen.isdisjoint(paths_down_to(path))}
 
     @property
     def fingerprint(self) -> int:

@@ -124,8 +124,6 @@ class VaultSettings:
     def why_skipped(self, path: str) -> str | None:
         """Why no facts are taken from the file at a vault path, if none are."""
         folded = fold(path)
-        if folded.startswith(".") or "/." in folded:
-            return "hidden"
         if folded.startswith(self._template_folders) or folded in self._template_files:
             return TEMPLATE
         if folded.startswith(self._excluded_prefixes) or any(
@@ -250,9 +248,8 @@ def _excluded(config: _ConfigFolder) -> tuple[list[str], list[re.Pattern[str]]]:
             prefixes.append(fold(entry))
             continue
         try:
-            with warnings.catch_warnings(
-                action="ignore"
-            ):  # Python frowns on some sets that JavaScript allows
+            # Python warns of some sets that JavaScript allows.
+            with warnings.catch_warnings(action="ignore"):
                 patterns.append(re.compile(_NAMED_GROUP.sub("(?P<", entry[1:-1]), re.I))
         except (re.error, OverflowError, RecursionError) as error:
             config.warn("app.json", f"the excluded-files pattern {entry} was ignored: {error}")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from graphmem.core.names import fold, note_title
 from graphmem.text.links import without_targets
 from graphmem.vault.files import is_note
+from graphmem.vault.line_holders import lines_of, size
 
 _ALIKE_ENOUGH = 0.5
 """The share of the longer text that both must have, as in git."""
@@ -54,7 +55,7 @@ def _match_alike(removed: Mapping[str, Content], added: Mapping[str, Content]) -
     sizes = {}
     for path, content in added.items():
         lines = _lines(content.text)
-        sizes[path] = sum(map(len, lines))
+        sizes[path] = size(lines)
         for line in lines:
             holders.setdefault(line, []).append(path)
     scored = []
@@ -64,8 +65,8 @@ def _match_alike(removed: Mapping[str, Content], added: Mapping[str, Content]) -
         for line in lines:
             if len(holders.get(line, ())) <= _COMMON_LINE:
                 shared.update(dict.fromkeys(holders.get(line, ()), len(line)))
-        size = sum(map(len, lines))
-        scored += [(-common / max(size, sizes[new]), old, new) for new, common in shared.items()]
+        old_size = size(lines)
+        scored += [(-common / max(old_size, sizes[new]), old, new) for new, common in shared.items()]
     pairs: dict[str, str] = {}
     taken = set()
     for likeness, old, new in sorted(scored):
@@ -77,6 +78,6 @@ def _match_alike(removed: Mapping[str, Content], added: Mapping[str, Content]) -
 
 def _lines(text: str) -> set[str]:
     """Each line, and each line without its links, since a rename rewrites those."""
-    lines = {line.strip() for line in text.split("\n")}
+    lines = lines_of(text)
     unlinked = {without_targets(line, "") + " " for line in lines if "[[" in line or "](" in line}
-    return (lines | unlinked) - {"", " ", "---"}
+    return lines | (unlinked - {" "})

@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Iterable
-from itertools import accumulate
 
 from graphmem.core.statements import Skip
-from graphmem.vault.files import is_note
+from graphmem.vault.files import is_note, paths_down_to
 from graphmem.vault.git import Commit
 from graphmem.vault.sync import VaultSync
 
@@ -21,11 +20,7 @@ def unread_histories(sync: VaultSync, commits: Iterable[Commit]) -> list[Skip]:
     )
     parents = {sync.filter.real_path(path).rpartition("/")[0]: path.rpartition("/")[0] for path in read}
     for on_disk, known_as in parents.items():
-        for folder, name in zip(_folders_down_to(on_disk), _folders_down_to(known_as), strict=False):
+        for folder, name in zip(paths_down_to(on_disk), paths_down_to(known_as), strict=False):
             if folder and os.path.lexists(sync.job.path / folder / ".git"):
                 found.add(name)
     return [Skip(folder, _NOT_READ) for folder in sorted(found) if sync.skipping.is_read(f"{folder}/note.md")]
-
-
-def _folders_down_to(folder: str) -> Iterable[str]:
-    return accumulate(folder.split("/"), "{}/{}".format)

@@ -9,12 +9,11 @@ from graphmem.core.dates import Period
 from graphmem.core.errors import DateError
 from graphmem.core.names import fold, note_title
 from graphmem.core.statements import UNDATED, Timing
-from graphmem.text.date_words import MONTH, ON, ORDINAL, TIME, WEEKDAY, YEAR_WORD
+from graphmem.text.date_words import FOUR_DIGITS, LEADING_ON, MONTH, ORDINAL, TIME, WEEKDAY, YEAR_WORD
 from graphmem.text.dates import month_name_to_digits, read_date
 from graphmem.text.links import replace_links
 
 _LONGEST = 64
-_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _CLEAR_DIGITS = re.compile(
     r"(?:(?:1[5-9]|2[01])\d\d(?:[-/]\d\d?[-/]\d\d?|\.\d\d\.\d\d"
     r"| ?年 ?\d\d? ?月(?: ?\d\d? ?[日号號])?|[ -]?q[1-4])"
@@ -44,7 +43,6 @@ _STATED = re.compile(
     rf"|[,;]? {_ENDED}(?P<then_ended>.+))?"
 )
 _PRESENT = re.compile(languages.pattern("present"))
-_PREPOSITION = re.compile(f"^{ON} ")
 _NO_LETTER_BEFORE, _NO_LETTER_AFTER = r"(?<![^\W\d])", r"(?![^\W\d])"
 _DATE_WORD = re.compile(
     f"{_NO_LETTER_BEFORE}{MONTH}{_NO_LETTER_AFTER}"
@@ -68,7 +66,7 @@ def date_in(text: str, zone: tzinfo) -> Period | None:
 
 def iso_spelling(value: str, relation: str, zone: tzinfo) -> str:
     """The value in ISO form if it is wholly one clear date, else as it is."""
-    if len(value) > _LONGEST or _ISO_DAY.match(value) or not _YEAR.search(value):
+    if len(value) > _LONGEST or _ISO_DAY.match(value) or not FOUR_DIGITS.search(value):
         return value
     text = fold(value)
     clear = _CLEAR_DIGITS.fullmatch(text) or month_name_to_digits(text)
@@ -122,12 +120,12 @@ def unlinked(text: str) -> str:
 
 
 def _is_meant_as_date(text: str) -> bool:
-    rest, date_words = _DATE_WORD.subn(" ", _PREPOSITION.sub("", text.strip()))
+    rest, date_words = _DATE_WORD.subn(" ", LEADING_ON.sub("", text.strip()))
     return date_words > 0 and not _FILLER.sub("", rest)
 
 
 def _read(written: str, zone: tzinfo) -> Period:
-    text = _PREPOSITION.sub("", written.strip())
+    text = LEADING_ON.sub("", written.strip())
     text = month_name_to_digits(text) or text
     # dateparser would find a date in "Summit 2024", and takes longer to load than a small vault.
     if not _YEAR_OR_COMPACT.match(text) and not _is_meant_as_date(text):

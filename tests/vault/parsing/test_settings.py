@@ -65,13 +65,11 @@ def test_excluded_files_are_prefixes_or_patterns(load):
         ("Plan (Конфликтующая копия с компьютера PC 2026-12-25).md", "sync conflict copy"),
         ("Plan (Ann 的冲突副本 2026-12-25).md", "sync conflict copy"),
         ("Plan (conflicted copy 2026-12-25 143000).md", "sync conflict copy"),
-        (".trash/Plan.md", "hidden"),
-        ("a/.Plan.md.icloud", "hidden"),
         ("Plan 2.md", None),
         ("What is a conflicted copy.md", None),
     ],
 )
-def test_conflict_copies_and_hidden_files_are_skipped(load, path, why):
+def test_conflict_copies_are_skipped(load, path, why):
     assert load({}).why_skipped(path) == why
 
 
