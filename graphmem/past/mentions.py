@@ -33,7 +33,8 @@ def mentions(reader: Reader, name: str, period: Period | None = None) -> Mention
     names = list(map(reader.name, sought.names))
     if not found:
         return Mentions(reader.name(sought.text), names)
-    by_month = Counter(quote.date[:7] for quote in found)
+    # Not by `quote.date`, which for a weekly note is its week.
+    by_month = Counter(quote.said_at.astimezone(reader.view.zone).isoformat()[:7] for quote in found)
     return Mentions(names[0], names, len(found), found[0], found[-1], dict(by_month), found)
 
 

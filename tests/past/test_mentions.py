@@ -64,3 +64,9 @@ def test_the_command(vault, memory, cli):
     assert cli("mentions", 'x" OR *').out == 'x" OR * has not come up.\n'
     with pytest.raises(InputError, match="a few words"):
         memory.mentions(" ? ")
+
+
+def test_a_weekly_or_longer_note_counts_in_the_month_that_it_begins(vault, memory):
+    names = ("2024-W05", "2024-02-03", "2024-Q2", "2024-W15", "2024-W19")
+    memory.import_(vault.write({f"{name}.md": f"Olena, in {name}." for name in names}))
+    assert memory.mentions("Olena").by_month == {"2024-01": 1, "2024-02": 1, "2024-04": 2, "2024-05": 1}
