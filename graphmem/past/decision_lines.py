@@ -1,5 +1,6 @@
 """The decisions in the lines of ordinary notes, and in messages."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -7,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import chain, takewhile
 from typing import NamedTuple
 
-from graphmem.core.dates import Period
+from graphmem.core.dates import DAY, Period
 from graphmem.core.names import note_title
 from graphmem.core.past import Decision
 from graphmem.core.patterns import lazy
@@ -16,12 +17,14 @@ from graphmem.past.copies import is_unique
 from graphmem.past.reader import LONGEST_QUOTE, Reader
 from graphmem.past.writing import is_diary, key_of, words_of
 from graphmem.store.passages import Passage
-from graphmem.text.date_mentions import find_date
+from graphmem.text.date_mentions import DateMention, find_date
+from graphmem.text.date_words import FOUR_DIGITS, WEEKDAY
 from graphmem.text.markdown import cut, is_heading
 
-_LEADING_DATE = lazy(r"[\W_]*+(\d{4})[-./年](\d\d)[-./月]?(\d\d)(?!\d)")
+_BEFORE_A_DAY = lazy(rf"^[\W_]*+(?:{WEEKDAY},? )?", re.I)
+_YEAR_FIRST = lazy(r"^(\d{4})[-./年](\d\d)[-./月]?(\d\d)(?!\d)")
+_LONGEST_DAY = 32
 _LIST_ITEM = lazy(r"(?:[-*+]|\d+[.)]) ")
-_YEAR = lazy(r"\d{4}")
 _MOST_BELOW = 4
 _MENDED = 0.75
 
@@ -103,7 +106,8 @@ def _in_passage(reader: Reader, passage: Passage) -> Iterator[_Line]:
             shown, below, is_diary(passage) or day is not None, is_listed
         ):
             start = line.find(said.sentence[:12])
-            when = _date_in(reader, said.lead) or day or passage.said_of(line[max(start, 0) :].strip())
+            told = _date_with_year(reader, said.lead)  # "In May 2017 I decided" tells of that time
+            when = told.periods[0] if told else day or passage.said_of(line[max(start, 0) :].strip())
             if when.start <= reader.until:
                 reason = said.reason and cut(reader.name(said.reason), LONGEST_QUOTE)
                 context = [reader.name(title), reader.name(heading)] if passage.note_id else []
@@ -133,14 +137,17 @@ def _parents(lines: Sequence[str], place: int) -> Iterator[str]:
             return
 
 
-def _date_in(reader: Reader, lead: str) -> Period | None:
-    """ "In May 2017 I decided" tells of that time, whenever it was written."""
-    date = find_date(lead, reader.view.zone, reader.until) if _YEAR.search(lead) else None
-    return date.periods[0] if date and _YEAR.search(lead, date.start, date.end) else None
+def _date_with_year(reader: Reader, text: str) -> DateMention | None:
+    date = find_date(text, reader.view.zone, reader.until) if FOUR_DIGITS.search(text) else None
+    return date if date and FOUR_DIGITS.search(text, date.start, date.end) else None
 
 
 def _date_before(reader: Reader, text: str) -> Period | None:
-    """An entry of a log begins with its own date, which is surer than that of the file."""
-    found = _LEADING_DATE.match(text)
-    date = found and find_date("-".join(found.groups()), reader.view.zone, reader.until)
-    return date.periods[0] if date and date.periods[0].start <= reader.until else None
+    """An entry of a log begins with its own day, which is surer than that of the file."""
+    # Whatever is joined to a day in digits, such as a time, is set apart.
+    start = _YEAR_FIRST.sub(r"\1-\2-\3 ", _BEFORE_A_DAY.sub("", text))[:_LONGEST_DAY]
+    date = _date_with_year(reader, start)
+    if date is None or date.start > 0:
+        return None
+    day = date.periods[0]
+    return day if day.end - day.start < 2 * DAY and day.start <= reader.until else None

@@ -126,3 +126,16 @@ def test_a_line_that_was_taken_out_no_longer_stands(vault, memory):
         ("2022-03-01", None),
     ]
     assert "[Plan.md, 2022-01-10] Decided" in memory.recall("What did I decide?", at="2022-02").text
+
+
+def test_an_entry_is_of_its_day_however_that_is_written(vault, memory):
+    days = ["2022-03-15T10:00", "[[2022-03-15]]", "15.03.2022", "2022年3月15日", "March 15, 2022"]
+    days += ["15 березня 2022", "Tuesday, 2022-03-15", "Tue 15 March 2022"]
+    others = ["Plans for 15 March 2022", "March 2022", "15 March", "03/04/2022"]
+    log = "".join(f"## {each}\nI decided to buy boat {n}.\n" for n, each in enumerate(days + others))
+    vault.history(("2022-06-01", {"Log.md": log + "## More\n- 15.03.2022: switched to Vim.\n"}))
+    memory.import_(vault)
+    assert {each.quote.text: each.quote.date for each in memory.decisions()} == {
+        f"I decided to buy boat {n}.": "2022-03-15" if each in days else "2022-06-01"
+        for n, each in enumerate(days + others)
+    } | {"15.03.2022: switched to Vim.": "2022-03-15"}
