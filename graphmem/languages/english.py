@@ -159,6 +159,7 @@ LANGUAGE = Language(
     short_weekdays="mon tue wed thu fri sat sun mo tu we th fr sa su",
     seasons=("spring", "summer", "autumn fall", "winter"),
     units=("days?", "weeks?", "months?", "years?"),
+    single_units="day week month year",
     near_days=(
         "day_before_yesterday",
         "yesterday last_night",

@@ -122,6 +122,8 @@ class Language(NamedTuple):
     """Spring, summer, autumn and winter."""
     units: tuple[Patterns, ...] = ()
     """Day, week, month and year."""
+    single_units: Words = ""
+    """Those of their forms that mean one with no number: "week ago" is a date, and "weeks ago" is none."""
     near_days: tuple[Patterns, ...] = ()
     """The day before yesterday, yesterday, today and tomorrow."""
     last_this_next: tuple[Patterns, ...] = ()

@@ -27,6 +27,7 @@ _RANGE = lazy(
     f" {_ARTICLE}$",
     re.I,
 )
+_SINGLE_UNITS = languages.words("single_units")
 _YEARS_BACK = 8
 _SHORTEST_RANGE = 14 * DAY
 
@@ -114,7 +115,9 @@ class _Reader:
         ahead = _place("near_days", found[0]) - 2
         return DateMention((self._away(_DAYS, ahead),), is_named=ahead >= 0)
 
-    def ago(self, found: re.Match[str]) -> DateMention:
+    def ago(self, found: re.Match[str]) -> DateMention | None:
+        if not found["count"] and found["unit"].lower() not in _SINGLE_UNITS:  # "how many days ago"
+            return None
         period = self._away(_place("units", found["unit"]), -_count(found["count"] or "1"))
         return DateMention((period,), is_named=False)
 
@@ -153,7 +156,8 @@ def _place(field: str, word: str) -> int:
 
 
 def _shift(word: str) -> int:
-    return _place("last_this_next", word) - 1
+    """上上周 is the week before last."""
+    return (_place("last_this_next", word) - 1) * (2 if word.startswith(("上上", "下下")) else 1)
 
 
 def _count(word: str) -> int:
@@ -173,11 +177,15 @@ _OF_YEAR = (
     f"(?:,? (?:{OF} )?(?:{_YEAR}{_YEAR_WORD}|{_named('year_shift', 'last_this_next', languages.SPACED)}"
     f" {languages.either(languages.by_place('units', languages.SPACED)[_YEARS])}))?"
 )
-_COUNT = rf"(?:(?P<count>\d{{1,3}}|{languages.pattern('numbers')}) ?{languages.pattern('counters')}?)?"
+_WHOLE_NUMBER = r"(?<!\d[.,])(?<![二三四五六七八九十百])"
+"""The end of a longer number is no count: the 5 of 1.5, or the 五 of 十五."""
+_NUMBER = rf"\d{{1,3}}|{languages.pattern('numbers')}"
+_COUNT = f"(?:{_WHOLE_NUMBER}(?P<count>{_NUMBER}) ?{languages.pattern('counters')}?)?"
 _UNIT = _named("unit", "units")
 _FORMS: list[tuple[str, Callable[[_Reader, re.Match[str]], DateMention | None], str]] = [
     (
-        r"\d{4}-(?:W\d\d|Q[1-4]|\d\d(?:-\d\d)?)|\d\d?[./]\d\d?[./]\d{4}|\d{4}/\d\d?/\d\d?|Q[1-4] \d{4}",
+        r"\d{4}(?:[-/]\d\d?[-/]\d\d?|\.\d\d\.\d\d|-(?:W\d\d|Q[1-4]|\d\d))"
+        r"|\d\d?[-./]\d\d?[-./]\d{4}|Q[1-4] \d{4}",
         _Reader.digits,
         "digit",
     ),
@@ -193,6 +201,7 @@ _FORMS: list[tuple[str, Callable[[_Reader, re.Match[str]], DateMention | None], 
         _Reader.month,
         "months",
     ),
+    (f"{_YEAR} ?年的?{_named('name', 'seasons', languages.UNSPACED)}", _Reader.season, "seasons"),
     (
         f"(?:{_IN}{_ARTICLE})?(?:{_SHIFT}[ 年])?{_named('name', 'seasons')}{_OF_YEAR}",
         _Reader.season,

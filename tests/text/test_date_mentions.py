@@ -23,6 +23,14 @@ NOW = to_instant(datetime(2025, 3, 12, 15, tzinfo=UTC))  # a Wednesday
         ("on 29 February", "2024-02-29"),
         ("2023-05-07", "2023-05-07"),
         ("15.03.2024", "2024-03-15"),
+        *((f"on {day}", "2024-03-15") for day in ("2024.03.15", "2024-3-15", "2024/3/15", "15-03-2024")),
+        ("a week ago", "2025-W10"),
+        ("Тиждень тому", "2025-W10"),
+        ("неделю назад", "2025-W10"),
+        ("十二天前", "2025-02-28"),
+        ("上上周", "2025-W09"),
+        ("上上周三", "2025-02-26"),
+        ("下下个月", "2025-05"),
         ("in 2021", "2021"),
         ("last Wednesday", "2025-03-05"),
         ("on Friday", "2025-03-07"),
@@ -58,6 +66,7 @@ def test_a_date_is_read_against_the_clock(text, label):
         ("in the last 3 days", "2025-03-09", "2025-03-12"),
         ("before 2023", "2022-01-01", "2022-12-31"),
         ("since January 2025", "2025-01-01", "2025-03-12"),
+        ("2021年夏天", "2021-06-01", "2021-08-31"),
     ],
 )
 def test_a_stretch_is_read(text, first, last):
@@ -70,4 +79,15 @@ def test_a_stretch_is_read(text, first, last):
     ["May I see it", "what does June like", "the last day", "Blade Runner 2049", "31 February 2024"],
 )
 def test_words_that_only_look_like_dates_are_none(text):
+    assert find_date(text, UTC, NOW) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("How many days ago did I run?", "a few weeks ago", "twenty years ago", "1.5 years ago"),
+        *("кілька днів тому", "несколько лет назад", "几天前", "半年前", "十五天前", "二十天前", "大前天"),
+    ],
+)
+def test_a_count_that_is_not_read_is_not_taken_for_another(text):
     assert find_date(text, UTC, NOW) is None
