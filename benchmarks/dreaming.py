@@ -1,6 +1,7 @@
 """What a whole dream finds with no model, and what it costs.
 
     python benchmarks/dreaming.py planted [--seeds 100 120]
+    python benchmarks/dreaming.py write FOLDER [--seed 100]
     python benchmarks/dreaming.py speed VAULT
 
 VAULT is only read. Only ratios within one run mean anything.
@@ -11,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 import click
-from planted_year import NOW, answers, write_year
+from planted_year import NOW, write_year
 from vault_speed import Cost, show, show_ratio
 from vault_speed import graphmem as timed
 
@@ -56,7 +57,7 @@ def planted(seeds: tuple[int, int]) -> None:
             is_found = (
                 set(each.names) in merged + proposed
                 if each.kind == "duplicate"
-                else any(answers(each, insight.kind, insight.about) for insight in result.insights)
+                else any(each.is_found_by(insight.kind, insight.about) for insight in result.insights)
             )
             tried[each.kind] += 1
             found[each.kind] += is_found
@@ -78,6 +79,15 @@ def planted(seeds: tuple[int, int]) -> None:
     print(f"{'all':30} {found.total()} of {tried.total()} ({found.total() / tried.total():.1%})")
     for name, count in counts.items():
         print(f"{name:30} {count}")
+
+
+@main.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--seed", default=100)
+def write(folder: Path, seed: int) -> None:
+    """Only write one seed's year, to look at, and list what is planted in it."""
+    for each in write_year(folder, seed).planted:
+        print(*each, sep="\t")
 
 
 def copies(vault: Path, folder: Path, count: int) -> Path:

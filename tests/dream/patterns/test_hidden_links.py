@@ -2,7 +2,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from benchmarks.planted_year import answers, read_year
+import graphmem
+from benchmarks.planted_year import NOW, write_year
+from graphmem.dream.patterns.registry import read_across
 
 WEEKS = [2, 9, 15, 22, 30, 37, 44]
 
@@ -74,10 +76,20 @@ def test_things_named_on_one_line_are_not_hidden(diary, told):
     assert told() == []
 
 
+def read_year(folder, seed, planted):
+    year = write_year(folder, seed, planted)
+    with graphmem.Memory(folder / "memory.db", tz="UTC", clock=lambda: NOW) as memory:
+        for source in year.sources:
+            memory.import_(source)
+        with memory._store.read() as view:
+            findings = read_across(view).insights
+    return [each for each in year.planted if each.kind not in ("duplicate", "look-alike")], findings
+
+
 def test_a_planted_year_and_the_same_year_bare(tmp_path):
     planted, findings = read_year(tmp_path / "planted", 1, planted=True)
     named = [(each.kind, [thing.name for thing in each.about]) for each in findings]
-    assert sum(any(answers(each, *one) for one in named) for each in planted) >= 0.9 * len(planted)
+    assert sum(any(each.is_found_by(*one) for one in named) for each in planted) >= 0.9 * len(planted)
     assert all(each.claims or each.passages for each in findings)
     assert len({(each.kind, each.key) for each in findings}) == len(findings)
     assert len(read_year(tmp_path / "bare", 1, planted=False)[1]) <= 1
