@@ -8,7 +8,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from graphmem.dream.patterns.corpus import Corpus, Day, Topic
-from graphmem.dream.patterns.queries import PassageRow, passage_rows, prose_of, quotes_of
+from graphmem.dream.patterns.queries import ClaimRow, PassageRow, passage_rows, prose_of, quotes_of
 from graphmem.text.name_finder import NameFinder
 
 MONTH = 31
@@ -188,6 +188,10 @@ def cited(mentions: Sequence[Mention]) -> tuple[tuple[int, ...], tuple[int, ...]
         tuple(dict.fromkeys(each.claim for each in best if each.claim)),
         tuple(dict.fromkeys(each.passage for each in best if each.passage)),
     )
+
+
+def cited_claims(rows: Sequence[ClaimRow]) -> tuple[int, ...]:
+    return tuple(each.id for each in rows[:MOST_CITED])
 
 
 def _bulk_days(moments: set[tuple[Day, int | None]]) -> set[Day]:

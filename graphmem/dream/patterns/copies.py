@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from functools import lru_cache
 from posixpath import basename
 
 from graphmem.core.findings import Finding, Thing
@@ -18,6 +18,8 @@ _SHORTEST_LINE = 12
 """In letters. Shorter sentences recur by chance."""
 _MOST_HOLDERS = 2
 """A sentence that more notes have comes from a template."""
+_MOST_KEPT = 16
+"""Notes whose sentences are at hand. The pairs of one note come together."""
 _FEWEST_WORDS = 40
 _LEAST_SHARE = 0.55
 """Of one note, and half as much of the other: a snippet in a long article was pasted on purpose."""
@@ -34,10 +36,7 @@ def _sentences(note: Note) -> Iterator[Line]:
 
 def _namesakes(corpus: Corpus, latest: int) -> Iterator[Finding]:
     """A link by the bare name reaches only one of them. A name that more notes have is a convention."""
-    titled: dict[str, list[Note]] = defaultdict(list)
-    for note in corpus.notes.values():
-        titled[fold(note.thing.name)].append(note)
-    pairs = [notes for notes in titled.values() if len(notes) == 2]
+    pairs = [notes for notes in corpus.titled.values() if len(notes) == 2]
     places = Counter(frozenset(note.folder for note in notes) for notes in pairs)
     sizes = Counter(note.folder for note in corpus.notes.values())
     linked = {fold(name) for note in corpus.notes.values() for name, _ in note.links} if pairs else set()
@@ -70,29 +69,43 @@ def _namesakes(corpus: Corpus, latest: int) -> Iterator[Finding]:
         yield quoting(finding, openings)
 
 
-def _copies(corpus: Corpus, latest: int) -> Iterator[Finding]:
-    holders: dict[str, dict[int, Line]] = defaultdict(dict)
+def _telling_sentences(note: Note) -> dict[str, Line]:
+    """By their letters."""
+    found: dict[str, Line] = {}
+    for line in _sentences(note):
+        if len(bare := letters(line.written)) >= _SHORTEST_LINE:
+            found.setdefault(bare, line)
+    return found
+
+
+def _shared_sentences(corpus: Corpus) -> dict[tuple[int, ...], list[str]]:
+    """The letters of those that a pair of notes has, and no third."""
+    holders: dict[str, tuple[int, ...]] = {}
     for note in corpus.notes.values():
-        for line in _sentences(note) if not corpus.is_dated(note.id) else ():
-            if len(bare := letters(line.written)) >= _SHORTEST_LINE:
-                holders[bare].setdefault(note.id, line)
-    shared: dict[tuple[int, int], list[dict[int, Line]]] = defaultdict(list)
-    for held in holders.values():
-        for pair in combinations(held, 2) if len(held) <= _MOST_HOLDERS else ():
-            shared[pair].append(held)
-    for pair, lines in shared.items():
-        words = sum(size(held[pair[0]].prose) for held in lines)
+        for bare in _telling_sentences(note) if not corpus.is_dated(note.id) else ():
+            holders[bare] = (*holders.get(bare, ())[:_MOST_HOLDERS], note.id)
+    shared = defaultdict(list)
+    for bare, held in holders.items():
+        if len(held) == _MOST_HOLDERS:
+            shared[held].append(bare)
+    return shared
+
+
+def _copies(corpus: Corpus, latest: int) -> Iterator[Finding]:
+    sentences_of = lru_cache(_MOST_KEPT)(lambda note: _telling_sentences(corpus.notes[note]))
+    for pair, shared in _shared_sentences(corpus).items():
+        words = sum(size(sentences_of(pair[0])[bare].prose) for bare in shared)
         # Whoever links a copy to its source knows of both.
         if words < _FEWEST_WORDS or corpus.ever_linked.has_edge(*map(corpus.merged.root, pair)):
             continue
         notes = [corpus.notes[end] for end in pair]
         if any(MANUSCRIPT_FOLDER.search(fold(note.folder)) for note in notes):
             continue  # an article is put together from notes on purpose
-        shares = {note.id: _share(note, {letters(held[note.id].written) for held in lines}) for note in notes}
+        shares = {note.id: _share(note, set(shared)) for note in notes}
         part, whole = sorted(notes, key=lambda note: -shares[note.id])
         if shares[part.id] < _LEAST_SHARE or shares[whole.id] < _LEAST_SHARE / 2:
             continue
-        longest = max(lines, key=lambda held: len(held[part.id].prose))
+        longest = max(shared, key=lambda bare: len(sentences_of(part.id)[bare].prose))
         sentence = (
             ("All" if shares[part.id] == 1 else "Most") + " of the text of ",
             *(_told_apart(part, whole), " is also in ", _told_apart(whole, part)),
@@ -100,12 +113,12 @@ def _copies(corpus: Corpus, latest: int) -> Iterator[Finding]:
         )
         worth = score(0.35, 0.75, shares[part.id] * freshness(max(part.began, whole.began), latest))
         finding = Finding("written twice", pair, sentence, (part.thing, whole.thing), worth)
-        yield quoting(finding, [longest[part.id], longest[whole.id]])
+        yield quoting(finding, [sentences_of(note.id)[longest] for note in (part, whole)])
 
 
 def _share(note: Note, shared: set[str]) -> float:
     sizes = [(size(line.prose), letters(line.written) in shared) for line in _sentences(note)]
-    return sum(words for words, is_shared in sizes if is_shared) / sum(words for words, _ in sizes)
+    return sum(words for words, is_shared in sizes if is_shared) / (sum(words for words, _ in sizes) or 1)
 
 
 def _told_apart(note: Note, other: Note) -> Thing:

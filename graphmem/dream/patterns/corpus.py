@@ -111,6 +111,18 @@ class Corpus:
         }
 
     @cached_property
+    def titled(self) -> dict[str, list[Note]]:
+        """The same notes, by their folded titles."""
+        titled: dict[str, list[Note]] = {}
+        for note in self.notes.values():
+            titled.setdefault(fold(note.thing.name), []).append(note)
+        return titled
+
+    def note_of(self, row: ClaimRow) -> Note:
+        """For a claim of `in_notes`."""
+        return self.notes[row.file or 0]
+
+    @cached_property
     def in_notes(self) -> list[ClaimRow]:
         """What those notes still said."""
         return [
@@ -127,7 +139,7 @@ class Corpus:
         return {each.file for each in self.in_notes if each.relation in credits} | filed
 
     @cached_property
-    def on_disk(self) -> "OnDisk":
+    def on_disk(self) -> OnDisk:
         """What the vaults hold today, with the templates and attachments that the store lacks."""
         found = OnDisk(set(), set())
         for vault in (source.path for source in known_sources(self.view) if source.format == "vault"):

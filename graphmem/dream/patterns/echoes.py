@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from heapq import heappush, heappushpop
 from math import hypot, log
+from sys import intern
 
 from rapidfuzz.distance import Postfix, Prefix
 
 from graphmem.core.findings import Finding
-from graphmem.dream.patterns.activity import Activity
+from graphmem.dream.patterns.activity import MONTH, Activity
 from graphmem.dream.patterns.chance import score
 from graphmem.dream.patterns.corpus import Corpus, length, written
 from graphmem.dream.patterns.notes import Line, Note, best, freshness, quoting, size
@@ -19,7 +21,6 @@ from graphmem.text.search_terms import normalized, telling_words, trace
 Weights = dict[str, float]
 _trace = lru_cache(maxsize=100_000)(trace)
 
-_LATELY = 31
 _MOST_RECENT = 100
 _FORGOTTEN_AFTER = 42
 _LONGEST_READ = 3000
@@ -40,13 +41,7 @@ _NAMING_NOTES = range(2, 9)
 
 def written_before(corpus: Corpus, activity: Activity) -> list[Finding]:
     own = [note for note in corpus.notes.values() if note.id not in corpus.clippings]
-    lately = [
-        note
-        for note in own
-        if note.began > activity.latest - _LATELY
-        and activity.is_real(note.began, note.id)
-        and _has_a_say(note)
-    ]
+    lately = [note for note in own if _is_recent(activity, note) and _has_a_say(note)]
     recent = sorted(lately, key=lambda note: (-note.began, note.id))[:_MOST_RECENT]
     if not recent or min(note.began for note in own) > recent[0].began - _FORGOTTEN_AFTER:
         return []
@@ -58,10 +53,7 @@ def named_before(corpus: Corpus, activity: Activity) -> list[Finding]:
     recent = {
         note.id: note
         for note in corpus.notes.values()
-        if note.began > activity.latest - _LATELY
-        and activity.is_real(note.began, note.id)
-        and corpus.is_topic(note.id)
-        and size(note.thing.name) >= _DISTINCT_NAME
+        if _is_recent(activity, note) and corpus.is_topic(note.id) and size(note.thing.name) >= _DISTINCT_NAME
     }
     finder = NameFinder((note.id, note.thing.name) for note in recent.values())
     naming: dict[int, dict[int, Line]] = defaultdict(dict)
@@ -89,6 +81,10 @@ def named_before(corpus: Corpus, activity: Activity) -> list[Finding]:
     return best(found, 2)
 
 
+def _is_recent(activity: Activity, note: Note) -> bool:
+    return note.began > activity.latest - MONTH and activity.is_real(note.began, note.id)
+
+
 def _prose(note: Note) -> str:
     text = ""
     for line in note.lines:
@@ -111,7 +107,7 @@ def _of_a_series(first: str, second: str) -> bool:
 def _terms(text: str) -> list[str]:
     """A pair of Chinese characters has no other forms, and there are very many of them."""
     words = (word for word in telling_words(normalized(text).lower()) if len(word) > 1 and word.isalpha())
-    return [word if len(word) == 2 else _trace(word) for word in words]
+    return [intern(word if len(word) == 2 else _trace(word)) for word in words]
 
 
 class _Likeness:
@@ -119,30 +115,39 @@ class _Likeness:
 
     def __init__(self, corpus: Corpus, notes: list[Note]) -> None:
         self._corpus = corpus
-        counts = {note.id: Counter(_terms(f"{note.thing.name}\n" * 2 + _prose(note))) for note in notes}
-        holders = Counter(term for own in counts.values() for term in own)
+        self._terms = {note.id: _terms(f"{note.thing.name}\n" * 2 + _prose(note)) for note in notes}
+        holders = Counter(term for own in self._terms.values() for term in set(own))
         self._rarity = {term: log(len(notes) / count) for term, count in holders.items()}
-        self._weights = {note: self._weighed(own) for note, own in counts.items()}
 
-    def _weighed(self, counts: Counter[str]) -> Weights:
-        weights = {term: (1 + log(count)) * self._rarity.get(term, 0) for term, count in counts.items()}
+    def _weights(self, note: int) -> Weights:
+        """Worked out when asked for: those of every note at once would fill the memory."""
+        counts = Counter(self._terms[note])
+        weights = {term: (1 + log(count)) * self._rarity[term] for term, count in counts.items()}
         norm = hypot(*weights.values())
         return {term: weight / norm for term, weight in weights.items() if weight}
 
-    def echoes(self, recent: list[Note], latest: int) -> Iterator[Finding]:
-        wanted = {term for note in recent for term in self._weights[note.id]}
+    def _closest(self, recent: list[Note]) -> dict[int, list[tuple[float, int]]]:
+        """For each recent note, the few that are most like it, with their likeness, the closest first."""
         holders: dict[str, list[tuple[int, float]]] = defaultdict(list)
-        for note, weights in self._weights.items():
-            for term in wanted & weights.keys():
-                holders[term].append((note, weights[term]))
         for new in recent:
+            for term, weight in self._weights(new.id).items():
+                holders[term].append((new.id, weight))
+        closest: dict[int, list[tuple[float, int]]] = {new.id: [] for new in recent}
+        for note in self._terms:
             alike: dict[int, float] = defaultdict(float)
-            for term, weight in self._weights[new.id].items():
-                for note, theirs in holders[term]:
-                    alike[note] += weight * theirs
-            ranked = sorted(
-                ((likeness, note) for note, likeness in alike.items() if note != new.id), reverse=True
-            )
+            for term, weight in self._weights(note).items():
+                for holder, theirs in holders.get(term, ()):
+                    alike[holder] += weight * theirs
+            alike.pop(note, None)
+            for holder, likeness in alike.items():
+                keep = heappush if len(closest[holder]) <= _RIVAL else heappushpop
+                keep(closest[holder], (likeness, note))
+        return {holder: sorted(own, reverse=True) for holder, own in closest.items()}
+
+    def echoes(self, recent: list[Note], latest: int) -> Iterator[Finding]:
+        closest = self._closest(recent)
+        for new in recent:
+            ranked = closest[new.id]
             usual = ranked[_RIVAL][0] if len(ranked) > _RIVAL else 0
             for likeness, note in ranked[:_RIVAL]:
                 old = self._corpus.notes[note]
@@ -155,8 +160,8 @@ class _Likeness:
 
     def _title_in(self, note: Note, other: Note) -> float:
         """Two notes can share many words in passing. What a note is about is in its title."""
-        terms = sorted(set(_terms(note.thing.name)))
-        found = sum(self._rarity[term] for term in terms if term in self._weights[other.id])
+        terms, theirs = sorted(set(_terms(note.thing.name))), self._weights(other.id)
+        found = sum(self._rarity[term] for term in terms if term in theirs)
         return found and found / sum(self._rarity[term] for term in terms)
 
     def _is_news(self, new: Note, old: Note) -> bool:
@@ -170,12 +175,12 @@ class _Likeness:
             and not _of_a_series(new.thing.name, old.thing.name)
             and theirs not in near[0]
             and not any(len(graph[end]) <= _HUB and not corpus.is_dated(end) for end in near[0] & near[1])
-            and len(self._weights[new.id].keys() & self._weights[old.id].keys()) >= _FEWEST_SHARED
+            and len(self._weights(new.id).keys() & self._weights(old.id).keys()) >= _FEWEST_SHARED
             and _has_a_say(old)
         )
 
     def _closest_line(self, note: Note, other: Note) -> Line:
-        theirs = self._weights[other.id]
+        theirs = self._weights(other.id)
         return max(
             note.lines, key=lambda line: sum(theirs.get(term, 0) for term in sorted(set(_terms(line.prose))))
         )

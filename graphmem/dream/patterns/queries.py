@@ -1,6 +1,7 @@
 """The patterns' SQL: all the claims and passages that had been said by an instant, in bulk."""
 
 from collections.abc import Iterable
+from sys import intern
 from typing import NamedTuple
 
 from graphmem.core.dates import FOREVER, Instant
@@ -72,9 +73,10 @@ def claim_rows(view: View, at: Instant) -> tuple[list[ClaimRow], list[ClaimRow]]
     ended = _ended(view, "claim_id", at)
     root, synonym = view.names.merged.root, view.rules.relations.root
     lapsed, withdrawn = ended["lapse"], ended["withdraw"]
-    said = [
-        ClaimRow(claim, space, root(subject), synonym(relation), target and root(target), text, origin,
-               said_at, note and root(note), passage, line, is_end, claim in lapsed, note, relation)
+    said = [  # SQLite makes a new string for each row, and a few words recur in all of them
+        ClaimRow(claim, intern(space), root(subject), intern(synonym(relation)), target and root(target),
+                 text, intern(origin), said_at, note and root(note), passage, line, is_end, claim in lapsed,
+                 note, intern(relation))
         for claim, space, subject, relation, target, text, origin, said_at, note, passage, line, is_end
         in view.query(_CLAIMS, at=at)
         if claim not in withdrawn
