@@ -10,7 +10,7 @@ from graphmem.core.vocabulary import CONSTITUTIONS
 from graphmem.dream import queries
 from graphmem.dream.model import DreamModel
 from graphmem.privacy.filter import PrivacyFilter
-from graphmem.store.facts import FactFilter, find_facts
+from graphmem.store.facts import find_facts, of_relations
 from graphmem.store.passages import Passage, passages_by_id
 from graphmem.store.view import View
 from graphmem.text.markdown import cut
@@ -78,7 +78,7 @@ class DriftReview:
 
 
 def _principle_notes(view: View) -> list[int]:
-    types = FactFilter(during=moment(view.now), relations=view.rules.relations.members("type"))
+    types = of_relations(view, ["type"], moment(view.now))
     typed = [fact.subject_id for fact in find_facts(view, types) if fold(note_title(fact.object)) in _TYPES]
     return typed + [note.id for name in sorted(CONSTITUTIONS) for note in view.names.matches(name)]
 

@@ -27,7 +27,7 @@ _A_DISPUTE = "weak claim"
 
 def open_findings(view: View) -> list[OpenFinding]:
     """The latest dream's first. Of each dream, those that its report has room for."""
-    told = queries.told_by(view)
+    told = queries.told(view)
     if not told:
         return []
     observations, insights = read_across(view)
@@ -63,7 +63,7 @@ def dismiss(run: Run, finding: str) -> None:
     given = _ID.fullmatch(finding.strip().lower())
     wanted = int.from_bytes(bytes.fromhex(given[1]), signed=True) if given else None
     with run.write(create=False) as ledger:
-        told = queries.told_by(ledger.view.within(run.store.space))
+        told = queries.told(ledger.view.within(run.store.space))
         if wanted is None or wanted not in told or _dismissal(wanted) in told:
             raise NotFoundError(f"no finding {finding} is waiting; `graphmem findings` lists them")
         queries.tell(ledger, run.store.space, [_dismissal(wanted)])

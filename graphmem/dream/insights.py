@@ -1,6 +1,6 @@
 """Findings with their evidence looked up, and storing them as inferred claims."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -37,7 +37,7 @@ class Noticed:
     def digest(self) -> int:
         return digest_of(self.finding)
 
-    def is_among(self, told: set[int]) -> bool:
+    def is_among(self, told: Container[int]) -> bool:
         kinds = OF_A_PAIR if self.finding.kind in OF_A_PAIR else (self.finding.kind,)
         return any(digest(kind, *self.finding.key) in told for kind in kinds)
 

@@ -64,12 +64,7 @@ def cut_off_run(view: View, space: str) -> int | None:
     return next((run for (run,) in view.query(_CUT_OFF, in_space=space)), None)
 
 
-def told(view: View) -> set[int]:
-    with view.session() as session:
-        return set(session.exec(select(Told.digest)))
-
-
-def told_by(view: View) -> dict[int, int]:
+def told(view: View) -> dict[int, int]:
     """Each digest with the first run that told it."""
     return dict(view.query("SELECT digest, min(run_id) FROM live_told GROUP BY digest"))
 

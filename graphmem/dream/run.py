@@ -214,7 +214,7 @@ class DreamRun:
             observations, ranked = read_across(view, self._at)
             noticed = with_evidence(view, [*observations, *drifting, *ranked])
             self._noticed = without_retracted(view, noticed)
-            told = queries.told(view) if self._at is None else set()
+            told = queries.told(view) if self._at is None else {}
         for each in self._noticed:
             each.is_new = not each.is_among(told)
         telling = self._options.to_tell(self._noticed)

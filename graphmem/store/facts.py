@@ -72,6 +72,18 @@ class FactFilter:
         return " AND ".join(conditions) or "1", parameters
 
 
+def of_timeline(view: View, subject: int, relation: str, during: Period | None = None) -> FactFilter:
+    """With whatever has been merged into the subject or the relation."""
+    subjects, relations = view.names.merged.members(subject), view.rules.relations.members(relation)
+    return FactFilter(during, subjects=subjects, relations=relations)
+
+
+def of_relations(view: View, relations: Iterable[str], during: Period) -> FactFilter:
+    """With their synonyms."""
+    synonyms = [synonym for name in relations for synonym in view.rules.relations.members(name)]
+    return FactFilter(during, relations=synonyms)
+
+
 def find_facts(view: View, wanted: FactFilter) -> list[Fact]:
     condition, parameters = wanted.as_sql()
     rows = view.query(f"{_SELECT} FROM current_fact f {_EVIDENCE} WHERE {condition}", **parameters)

@@ -10,7 +10,7 @@ import networkx as nx
 
 from graphmem.core.findings import Finding, Thing
 from graphmem.dream.patterns import words
-from graphmem.dream.patterns.activity import MONTH, MOST_CITED, Activity
+from graphmem.dream.patterns.activity import MONTH, Activity, cited_claims
 from graphmem.dream.patterns.corpus import Corpus, Key, written
 from graphmem.dream.patterns.projects import spelling, steps
 from graphmem.dream.patterns.queries import ClaimRow, disputes, quotes_of
@@ -34,8 +34,7 @@ def _contradiction(
 ) -> Finding:
     """It is about the subjects of what was said, in that order."""
     about = tuple(map(corpus.thing, dict.fromkeys(each.subject for each in said)))
-    claims = tuple(each.id for each in said[:MOST_CITED])
-    return Finding("contradiction", tuple(key), (*sentence, "."), about, worth, claims)
+    return Finding("contradiction", tuple(key), (*sentence, "."), about, worth, cited_claims(said))
 
 
 def _object_and_place(corpus: Corpus, claim: ClaimRow) -> Sentence:

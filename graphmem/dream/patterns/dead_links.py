@@ -9,7 +9,7 @@ from graphmem import languages
 from graphmem.core.findings import Finding, Thing
 from graphmem.core.names import fold
 from graphmem.core.vocabulary import EMBEDS, LINKS_TO
-from graphmem.dream.patterns.activity import MONTH, MOST_CITED, Activity
+from graphmem.dream.patterns.activity import MONTH, Activity, cited_claims
 from graphmem.dream.patterns.chance import score
 from graphmem.dream.patterns.corpus import Corpus
 from graphmem.dream.patterns.misspelt_links import misspelt_links
@@ -115,24 +115,21 @@ class _DeadLinks:
     def _broken(
         self, target: Thing, links: list[ClaimRow], why: tuple[str | Thing, ...], since: int
     ) -> Finding:
-        source = self._corpus.notes[links[0].file or 0].thing
+        source = self._corpus.note_of(links[0]).thing
         opening = (source, " links to “") if len(links) == 1 else (f"{len(links)} notes link to “",)
         fresh = freshness(max(self._corpus.day(links[0].said_at), since), self._latest)
         worth = score(0.35, 0.7, fresh * len(links) / (len(links) + 1))
-        claims = tuple(each.id for each in links[:MOST_CITED])
+        claims = cited_claims(links)
         return Finding(
             "broken link", (target.entity or 0,), (*opening, target, *why), (target,), worth, claims
         )
 
     def to_lost_headings(self) -> Iterator[Finding]:
         """Obsidian shows such a link as sound, and opens the note at its top."""
-        titled: dict[str, list[Note]] = defaultdict(list)
-        for note in self._corpus.notes.values():
-            titled[fold(note.thing.name)].append(note)
         for note in self._corpus.notes.values():
             for line in note.lines:
                 for found in _TO_A_HEADING.finditer(line.written) if "`" not in line.written else ():
-                    targets = titled.get(fold(basename(found[1].strip())), [])
+                    targets = self._corpus.titled.get(fold(basename(found[1].strip())), [])
                     if len(targets) == 1 and targets[0].is_whole and not _has_heading(targets[0], found[2]):
                         target, heading = targets[0], Thing(found[2].strip())
                         sentence = (
@@ -179,7 +176,7 @@ class _DeadLinks:
                 thing, state = corpus.thing(target), "its note is empty" if is_blank else "it has no note"
                 strength = freshness(max(days), self._latest) * len(own) / (len(own) + _FEWEST_WAITING)
                 sentence = (f"{len(links)} notes link to ", thing, f", but {state}.")
-                claims = tuple(each.id for each in own[:MOST_CITED])
+                claims = cited_claims(own)
                 yield Finding(
                     "unwritten note", (target,), sentence, (thing,), score(0.3, 0.65, strength), claims
                 )

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from graphmem.core.dates import Instant, moment
 from graphmem.core.findings import Finding, Thing
 from graphmem.core.names import fold
-from graphmem.core.results import Fact
+from graphmem.core.results import ClaimRecord, Fact
 from graphmem.dream import queries
 from graphmem.dream.patterns.activity import Activity
 from graphmem.dream.patterns.corpus import Corpus
 from graphmem.dream.patterns.words import LIFELONG_RELATIONS
 from graphmem.dream.phrases import claim_ids, relation_of, retiring, statement, subject_of, teller
 from graphmem.store.claims import claim_records
-from graphmem.store.facts import FactFilter, find_facts
+from graphmem.store.facts import find_facts, of_timeline
 from graphmem.store.view import View
 from graphmem.text.date_words import ANY_YEAR
 
@@ -27,9 +27,7 @@ def out_of_date(corpus: Corpus, activity: Activity) -> Iterator[Finding]:
         line, news, note = claims[each.claim], claims[each.by], names[each.note]
         if ANY_YEAR.search(note.title) and not (root(each.note) == root(each.subject) and not line.model):
             continue  # a diary says what was so on its day
-        if any(
-            fold(fact.object) == fold(line.object) for fact in _true(view, each.subject, line.relation, at)
-        ):
+        if _is_true(view, each.subject, line, at):
             continue
         place = Thing(note.title, note.id, note.path)
         said = f"that this {news.when}" if each.by_an_end else Thing(news.object)
@@ -37,15 +35,7 @@ def out_of_date(corpus: Corpus, activity: Activity) -> Iterator[Finding]:
             "out of date",
             (each.claim, each.by),
             (
-                *(
-                    place,
-                    " still says ",
-                    Thing(line.subject),
-                    " ",
-                    relation_of(line),
-                    " ",
-                    Thing(line.object),
-                ),
+                *(place, " still says ", *_says(line)),
                 *(", but ", teller(news), " says ", said, f" (said {news.said[:10]})."),
             ),
             (place,),
@@ -62,16 +52,14 @@ def unsure_successions(corpus: Corpus, activity: Activity) -> Iterator[Finding]:
     names = view.names.namings(each.note for each in overridden)
     for each in {each.by: each for each in sorted(overridden)}.values():
         said, line, note = claims[each.claim], claims[each.by], names[each.note]
-        is_true = any(
-            fold(fact.object) == fold(line.object) for fact in _true(view, each.subject, line.relation, at)
-        )
+        is_true = _is_true(view, each.subject, line, at)
         if is_true and (each.is_dated_by_its_file or line.relation in LIFELONG_RELATIONS):
             place = Thing(note.title, note.id, note.path)
             yield Finding(
                 "disagreement",
                 (each.claim, each.by),
                 (
-                    *(place, " says ", Thing(line.subject), " ", relation_of(line), " ", Thing(line.object)),
+                    *(place, " says ", *_says(line)),
                     *(", but ", teller(said), " said ", Thing(said.object), f" on {said.said[:10]}."),
                     " The note counts, as it was saved later.",
                 ),
@@ -82,8 +70,15 @@ def unsure_successions(corpus: Corpus, activity: Activity) -> Iterator[Finding]:
 
 
 def _true(view: View, subject: int, relation: str, at: Instant) -> list[Fact]:
-    subjects, relations = view.names.merged.members(subject), view.rules.relations.members(relation)
-    return find_facts(view, FactFilter(during=moment(at), subjects=subjects, relations=relations))
+    return find_facts(view, of_timeline(view, subject, relation, moment(at)))
+
+
+def _is_true(view: View, subject: int, line: ClaimRecord, at: Instant) -> bool:
+    return any(fold(fact.object) == fold(line.object) for fact in _true(view, subject, line.relation, at))
+
+
+def _says(line: ClaimRecord) -> tuple[str | Thing, ...]:
+    return Thing(line.subject), " ", relation_of(line), " ", Thing(line.object)
 
 
 def unheeded_ends(corpus: Corpus, activity: Activity) -> Iterator[Finding]:

@@ -14,7 +14,7 @@ from graphmem.dream.patterns.corpus import Corpus
 from graphmem.dream.phrases import claim_ids, object_of, retiring, statement, subject_of
 from graphmem.recall.brief.due import APPOINTMENTS, DEADLINES, STATUSES, UNDER_WAY
 from graphmem.recall.queries import note_states
-from graphmem.store.facts import FactFilter, find_facts
+from graphmem.store.facts import find_facts, of_relations
 from graphmem.store.view import View
 from graphmem.text.date_mentions import find_date
 from graphmem.text.dates import maybe_date
@@ -27,8 +27,7 @@ _HALF_AS_PRESSING = 30 * DAY
 
 
 def _true(view: View, relations: Sequence[str], at: Instant) -> list[Fact]:
-    synonyms = [synonym for name in relations for synonym in view.rules.relations.members(name)]
-    return find_facts(view, FactFilter(during=moment(at), relations=synonyms))
+    return find_facts(view, of_relations(view, relations, moment(at)))
 
 
 def overdue(corpus: Corpus, activity: Activity) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from graphmem.core.findings import Finding, Thing
 from graphmem.core.names import fold
 from graphmem.core.vocabulary import COMPLETED_TASK, DONE_TASK, OPEN_TASK, TAGGED
 from graphmem.core.wording import counted
-from graphmem.dream.patterns.activity import MONTH, MOST_CITED, Activity
+from graphmem.dream.patterns.activity import MONTH, MOST_CITED, Activity, cited_claims
 from graphmem.dream.patterns.corpus import Corpus, Day, month_of, written
 from graphmem.dream.patterns.notes import quoting
 from graphmem.dream.patterns.queries import ClaimRow, quotes_of
@@ -29,14 +29,6 @@ _BACKLOG = 10
 _MOST_NAMED = 3
 _ROUTINE_DAYS = 5
 _FEWEST_SCHEDULED = 3
-
-
-def _cited(rows: list[ClaimRow]) -> tuple[int, ...]:
-    return tuple(each.id for each in rows[:MOST_CITED])
-
-
-def _note_of(corpus: Corpus, row: ClaimRow) -> Thing:
-    return corpus.notes[row.file or 0].thing
 
 
 def _is_pending(tag: str) -> bool:
@@ -68,7 +60,7 @@ def _still_tagged(corpus: Corpus, old: list[ClaimRow], age: str, worth: float) -
     tags = [corpus.thing(tag) for tag in dict.fromkeys(fold(each.text) for each in old)]
     named = [part for tag in tags[:_MOST_NAMED] for part in (" or ", tag)][1:]
     named += [" or the like"] * (len(tags) > _MOST_NAMED)
-    first = corpus.notes[old[0].file or 0]
+    first = corpus.note_of(old[0])
     since = corpus.when(first, corpus.day(old[0].said_at))
     oldest = (". The oldest is ", first.thing, since) if first.shows(corpus.day(old[0].said_at)) else ()
     sentence = (
@@ -76,7 +68,9 @@ def _still_tagged(corpus: Corpus, old: list[ClaimRow], age: str, worth: float) -
         if len(old) == 1
         else (f"{len(old)} notes over {age} old are still tagged ", *named, *oldest, ".")
     )
-    return Finding("loose end", (old[0].file or 0, tags[0].name), sentence, (tags[0],), worth, _cited(old))
+    return Finding(
+        "loose end", (old[0].file or 0, tags[0].name), sentence, (tags[0],), worth, cited_claims(old)
+    )
 
 
 def gaps_left(corpus: Corpus, activity: Activity) -> Iterator[Finding]:
@@ -127,7 +121,7 @@ def tasks_left_behind(corpus: Corpus, activity: Activity) -> Iterator[Finding]:
     if not left:
         return
     left.sort(key=lambda each: (-each.said_at, each.id))
-    note, days = _note_of(corpus, left[0]), [corpus.day(each.said_at) for each in left]
+    note, days = corpus.note_of(left[0]).thing, [corpus.day(each.said_at) for each in left]
     sentence = (
         ("A task was left open in ", note, ": ", Thing(left[0].text))
         if len(left) == 1
@@ -136,7 +130,7 @@ def tasks_left_behind(corpus: Corpus, activity: Activity) -> Iterator[Finding]:
             f" from {written(days[-1])} to {written(days[0])}.",
         )
     )
-    yield Finding("loose end", ("tasks", month_of(days[0])), sentence, (note,), 0.55, _cited(left))
+    yield Finding("loose end", ("tasks", month_of(days[0])), sentence, (note,), 0.55, cited_claims(left))
 
 
 def lapsed_schedules(corpus: Corpus, activity: Activity) -> Iterator[Finding]:
@@ -154,11 +148,11 @@ def lapsed_schedules(corpus: Corpus, activity: Activity) -> Iterator[Finding]:
         if len(late) >= _FEWEST_SCHEDULED:
             oldest = late[0][1]
             key_as_written = quotes_of(corpus.view, [oldest.id])[oldest.id].partition(":")[0]
-            name, first = Thing(key_as_written or relation), _note_of(corpus, oldest)
+            name, first = Thing(key_as_written or relation), corpus.note_of(oldest).thing
             sentence = (
                 *(f"{len(late):,} of the {counted(len(dated), 'note')} with ", name),
                 *(" are two weeks or more past that date. The longest overdue is ", first),
                 f", since {written(late[0][0])}.",
             )
             key = (relation, oldest.file or 0)
-            yield Finding("loose end", key, sentence, (name,), 0.5, _cited([each for _, each in late]))
+            yield Finding("loose end", key, sentence, (name,), 0.5, cited_claims([each for _, each in late]))

@@ -55,7 +55,7 @@ def misspelt_links(corpus: Corpus, latest: int) -> Iterator[Finding]:
 
 class _Titles:
     def __init__(self, corpus: Corpus) -> None:
-        self._known = corpus.on_disk.names | {fold(note.thing.name) for note in corpus.notes.values()}
+        self._known = corpus.on_disk.names | corpus.titled.keys()
         self._by_letters: dict[str, list[Note]] = defaultdict(list)
         self._by_alias: dict[str, list[Note]] = defaultdict(list)
         for note in corpus.notes.values():

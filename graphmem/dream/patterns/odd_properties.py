@@ -31,7 +31,7 @@ def misdated(corpus: Corpus, activity: Activity) -> list[Finding]:
     for each in corpus.in_notes:
         if each.relation != "date" or each.subject != each.note:
             continue
-        note = corpus.notes[each.file or 0].thing
+        note = corpus.note_of(each).thing
         titled, stated = _DAY_IN_TITLE.findall(note.name), _DAY_IN_TITLE.findall(each.text)
         if len(titled) == len(stated) == 1:
             agreeing += titled == stated
@@ -58,7 +58,7 @@ def rated_but_unread(corpus: Corpus, activity: Activity) -> list[Finding]:
     }
     found = []
     for file in unread.keys() & rated.keys():
-        note, state, rating = corpus.notes[file or 0].thing, unread[file], rated[file]
+        note, state, rating = corpus.note_of(unread[file]).thing, unread[file], rated[file]
         mark = Thing(state.text, is_tag=state.relation == TAGGED)
         sentence = (note, " is still marked ", mark, ", though you have rated it ", Thing(rating.text), ".")
         found.append(
@@ -82,7 +82,7 @@ def stray_names(corpus: Corpus, activity: Activity) -> list[Finding]:
                 and len(users[name]) >= _TIMES_COMMONER * len(own)
                 and own.keys().isdisjoint(users[name])
             ):
-                note = corpus.notes[next(iter(own)) or 0].thing
+                note = corpus.note_of(next(iter(own.values()))).thing
                 sentence = (
                     *((note, " has") if len(own) == 1 else (f"{len(own)} notes have",)),
                     *(
@@ -100,7 +100,7 @@ def stray_names(corpus: Corpus, activity: Activity) -> list[Finding]:
 
 def taken_aliases(corpus: Corpus, activity: Activity) -> list[Finding]:
     """One note says that it also goes by the title of another: they are one thing, or the alias is a slip."""
-    titled = {fold(note.thing.name): note for note in corpus.notes.values()}
+    titled = {title: notes[-1] for title, notes in corpus.titled.items()}
     found = []
     for note in corpus.notes.values():
         for alias in corpus.own_aliases(note):

@@ -210,9 +210,8 @@ class Report:
         if noticed.wording:
             yield Line("subitem", finding.sentence)
         topic = " ".join(thing.name for thing in finding.about)
-        for cited in list({cited.source: cited for cited in noticed.evidence[::-1]}.values())[::-1][
-            :_MOST_CITED
-        ]:
+        first_of_each = {cited.source: cited for cited in reversed(noticed.evidence)}
+        for cited in list(reversed(first_of_each.values()))[:_MOST_CITED]:
             yield Line("subitem", tuple(self._citation(cited, topic, finding.kind == "out of date")))
         if finding.command:
             lead = "If it is over: " if finding.command[0] == "retire" else "To settle it: "
