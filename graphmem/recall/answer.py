@@ -57,7 +57,9 @@ def recall(
                 facts, texts = {each.id for each in without.facts}, {each.id for each in without.passages}
                 found.facts[:] = [hit for hit in found.facts if hit.id not in facts]
                 found.passages[:] = [hit for hit in found.passages if hit.id not in texts]
-            answer = partial(_Answer, view, privacy, found, budget, at, is_whole=text == question)
+            answer = partial(
+                _Answer, view, privacy, found, budget, at, is_whole=text == question, unless=unless
+            )
             recalled = answer(is_roomy=budget >= fitting.ROOMY).recalled()
             # The opening lines give way to an answer that does not fit beside them.
             return recalled if recalled.text or budget < fitting.ROOMY else answer(is_roomy=False).recalled()
@@ -118,12 +120,14 @@ class _Answer:
         at: Period | None,
         is_whole: bool,
         is_roomy: bool,
+        unless: Callable[[Hit], bool] | None = None,
     ) -> None:
         self._view, self._privacy, self._budget, self._at = view, privacy, budget, at
         self._is_whole, self._is_roomy = is_whole, is_roomy
         self._question, self._reader = found.question, Reader(found.question)
         self._period = at or moment(view.now)
-        self._hits = gathering.ranked_hits(view, privacy, self._reader, found, at)
+        self._bookkeeping = bookkeeping(view)
+        self._hits = gathering.ranked_hits(view, privacy, self._reader, found, at, self._bookkeeping, unless)
         self._facts = FactSection(view, privacy, at, is_roomy)
 
     def recalled(self) -> Recalled:
@@ -133,7 +137,7 @@ class _Answer:
         if coverage >= choosing.ANSWERS:
             facts, hits = choosing.answering(view, self._question, self._hits, self._period)
         else:
-            facts, hits = choosing.related(view, self._question, self._at, self._hits)
+            facts, hits = choosing.related(view, self._question, self._at, self._hits, self._bookkeeping)
         room = budget - fitting.FRAME - fitting.size(self._first_lines(coverage))
         for_passages = min(round(room * (1 - _SHARE_OF_FACTS)), sum(len(hit.text) + 100 for hit in hits))
         room -= self._facts.fill(facts, room - for_passages, room)
@@ -183,7 +187,7 @@ class _Answer:
         quotes = choosing.answering_quotes(self._hits)
         excerpts = {}
         for passage, text in beyond_facts(
-            privacy, self._question.text, map(stored.__getitem__, by_id), shown, bookkeeping(self._view)
+            privacy, self._question.text, map(stored.__getitem__, by_id), shown, self._bookkeeping
         ):
             sentences = self._reader.read(passage, text, quotes.get(passage.source, []))
             passage, sentences = with_line_dates(view, passage, sentences)

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from graphmem.core.dates import Period, to_instant
+from graphmem.core.dates import Period
 from graphmem.core.names import fold
 from graphmem.core.results import Fact, Hit
-from graphmem.query.bookkeeping import bookkeeping, unstated
+from graphmem.query.bookkeeping import unstated
+from graphmem.recall.fact_lines import has_begun
 from graphmem.recall.fitting import words_in_common
 from graphmem.recall.queries import newest_facts
 from graphmem.recall.sentences import Excerpt, Reader
 from graphmem.search.question import Question
-from graphmem.store.facts import FactFilter, facts_by_id
+from graphmem.store.facts import FactFilter, facts_by_id, of_timeline
 from graphmem.store.view import View
 from graphmem.text.search_terms import indexed
 
@@ -39,10 +40,10 @@ _LIFT = 1.3
 _MOST_OF_NAMED = 8
 
 
-def is_filler(hit: Hit, question: str, of_the_file: frozenset[str]) -> bool:
+def is_filler(hit: Hit, question: str, bookkeeping: frozenset[str]) -> bool:
     """A note's `type` or `created` comes up with its name, and is of no use unless it is asked for."""
     fact = hit.fact
-    if fact is None or fact.relation not in of_the_file:
+    if fact is None or fact.relation not in bookkeeping:
         return False
     if fact.relation == "title":
         return fold(fact.object) == fold(fact.subject)
@@ -97,14 +98,8 @@ def _rest_of_the_list(view: View, question: Question, first: Fact, period: Perio
     by_object = words_in_common(question.text, first.object) - words_in_common(question.text, first.subject)
     if by_object or view.rules.kind(first.relation) == "one" or first.relation in unstated(view):
         return []
-    subjects, relations = (
-        view.names.merged.members(first.subject_id),
-        view.rules.relations.members(first.relation),
-    )
-    facts = facts_by_id(
-        view, newest_facts(view, FactFilter(subjects=subjects, relations=relations), _MOST_IN_A_LIST)
-    )
-    return [fact for fact in facts if to_instant(fact.valid_from) <= period.last]
+    newest = newest_facts(view, of_timeline(view, first.subject_id, first.relation), _MOST_IN_A_LIST)
+    return [fact for fact in facts_by_id(view, newest) if has_begun(fact, period)]
 
 
 def enough_to_fill(passages: list[Hit], budget: int) -> list[Hit]:
@@ -170,7 +165,7 @@ def _without_strangers(question: str, hits: Sequence[Hit]) -> Sequence[Hit]:
 
 
 def related(
-    view: View, question: Question, at: Period | None, hits: Sequence[Hit]
+    view: View, question: Question, at: Period | None, hits: Sequence[Hit], bookkeeping: frozenset[str]
 ) -> tuple[list[Fact], list[Hit]]:
     """For when none answers: what there is on whoever the question names or else on its words.
 
@@ -183,8 +178,7 @@ def related(
         text = indexed(f"{hit.source} {hit.speaker or ''} {hit.text}").lower()
         return any(name in text for name in names)
 
-    of_the_file = bookkeeping(view)
-    hits = [hit for hit in hits if not (hit.fact and hit.fact.relation in of_the_file)]
+    hits = [hit for hit in hits if not (hit.fact and hit.fact.relation in bookkeeping)]
     # One step further: what is said of the entity that the best fact about them leads to.
     first = next((hit.fact for hit in hits if hit.fact and is_about_them(hit)), None)
     if first and first.object_id:
@@ -202,4 +196,4 @@ def _latest_facts(view: View, entities: set[int], at: Period | None) -> list[Fac
     subjects = [member for entity in entities for member in view.names.merged.members(entity)]
     newest = newest_facts(view, FactFilter(subjects=subjects), _MOST_OF_NAMED, unstated(view))
     facts = facts_by_id(view, newest)
-    return [fact for fact in facts if not at or to_instant(fact.valid_from) <= at.last]
+    return [fact for fact in facts if has_begun(fact, at)]

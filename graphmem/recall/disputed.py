@@ -8,7 +8,7 @@ from graphmem.core.names import fold
 from graphmem.privacy.filter import PrivacyFilter
 from graphmem.recall.fact_lines import FactLine, contrary_claims
 from graphmem.store.conflicts import Contender, contenders
-from graphmem.store.facts import FactFilter, find_facts
+from graphmem.store.facts import find_facts, of_timeline
 from graphmem.store.view import View
 
 _MOST_TIMELINES = 200
@@ -44,7 +44,7 @@ def _facts(
     for claim in claims:
         timelines.setdefault((merged.root(claim.subject), relations.root(claim.relation)), []).append(claim)
     for (subject, relation), own in islice(timelines.items(), _MOST_TIMELINES):
-        wanted = FactFilter(subjects=merged.members(subject), relations=relations.members(relation))
+        wanted = of_timeline(view, subject, relation)
         ids = {claim.id for claim in own}
         for fact in privacy.facts(find_facts(view, wanted)):
             if sought := ids.intersection(each.id for each in contrary_claims(view, privacy, fact, at)):

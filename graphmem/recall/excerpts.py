@@ -32,7 +32,7 @@ _FIELD_OR_TASK = re.compile(r"(?:[-*+] )?[^:.!?\[(]{1,60}:: |[-*+] \[.\] ")
 
 def cite_passage(view: View, privacy: PrivacyFilter, passage: Passage, remark: str | None = None) -> str:
     said = dates.show(passage.said.start, passage.said.label, view.zone)
-    heading = privacy.heading(passage.heading or "").rpartition(" > ")[2]
+    heading = privacy.heading(passage.heading).rpartition(" > ")[2] if passage.heading else ""
     is_telling = heading and heading != note_title(passage.source)
     return privacy.citation(
         passage.source,

@@ -12,10 +12,11 @@ from graphmem.recall.fitting import Entry
 from graphmem.recall.queries import claims_bearing_on, newest_facts
 from graphmem.store import conflicts
 from graphmem.store.claims import claim_records
-from graphmem.store.facts import FactFilter, facts_by_id, find_facts
+from graphmem.store.facts import facts_by_id, find_facts, of_timeline
 from graphmem.store.view import View
 from graphmem.text.markdown import cut
 
+LAST_KNOWN = "last known, no longer true"
 LONGEST_VALUE = 200
 _LONGEST_NAME = 80
 _MOST_SOURCES = 2
@@ -48,9 +49,7 @@ def with_timelines(
         keys.setdefault(_key(view, fact), []).append(fact)
     nearby: list[int] = []
     for (subject, relation), facts in keys.items():
-        wanted = FactFilter(
-            subjects=view.names.merged.members(subject), relations=view.rules.relations.members(relation)
-        )
+        wanted = of_timeline(view, subject, relation)
         kind = view.rules.kind(relation)
         if kind == "one" or (kind == "many" and not all(fact.is_true_in(period) for fact in facts)):
             nearby += newest_facts(view, replace(wanted, during=period), _MOST_TRUE)
@@ -81,14 +80,14 @@ def _of_key(
         past = [fact for fact in own if fact.is_over_by(period)]
         past.sort(key=lambda fact: fact.valid_to or fact.valid_from, reverse=True)
         if past and not true:
-            true = [FactLine(past.pop(0), "last known, no longer true")]
+            true = [FactLine(past.pop(0), LAST_KNOWN)]
         if kind == "one" and past:
             true.sort(key=lambda line: line.fact.valid_from, reverse=True)
             older = [fact for fact in past[1:] if fact.id in asked]
             true[-1].replaced = [past[0], *older[:_MOST_REPLACED]]
         else:
             true += [FactLine(fact, "no longer true") for fact in past]
-        later = [fact for fact in own if to_instant(fact.valid_from) > period.last]
+        later = [fact for fact in own if not has_begun(fact, period)]
         later.sort(key=lambda fact: fact.valid_from)
         lines += true + [FactLine(fact, "not yet true") for fact in later[:1]]
     return across_spaces(view, privacy, lines, period)
@@ -116,27 +115,30 @@ def across_spaces(
 
 def gives_way(view: View, privacy: PrivacyFilter, fact: Fact, on: Period) -> bool:
     """A weak claim only fills gaps, also from a private space. While it waits, it is shown as a dispute."""
-
-    def is_weak(each: Fact) -> bool:
-        return weak_origin(view, (source.origin for source in each.sources)) is not None
-
     now = moment(view.now)
     if fact.space == SHARED or view.rules.kind(fact.relation, SHARED) != "one":
         return False
-    if fact.is_over_by(now) or not is_weak(fact):
+    if fact.is_over_by(now) or not weak_label(view, fact):
         return False
-    subjects, relations = (
-        view.names.merged.members(fact.subject_id),
-        view.rules.relations.members(fact.relation),
+    rivals = privacy.facts(find_facts(view, of_timeline(view, fact.subject_id, fact.relation, on)))
+    return any(
+        each.space == SHARED and not (each.is_over_by(now) or weak_label(view, each)) for each in rivals
     )
-    rivals = privacy.facts(find_facts(view, FactFilter(on, subjects=subjects, relations=relations)))
-    return any(each.space == SHARED and not (each.is_over_by(now) or is_weak(each)) for each in rivals)
 
 
 def weak_origin(view: View, origins: Iterable[str]) -> str | None:
     """The label for something that no trusted origin says."""
     said_by = set(origins)
     return f"weak: {max(said_by, key=RANK.__getitem__)}" if said_by.isdisjoint(view.rules.trusted) else None
+
+
+def weak_label(view: View, fact: Fact) -> str | None:
+    return weak_origin(view, (each.origin for each in fact.sources))
+
+
+def has_begun(fact: Fact, at: Period | None) -> bool:
+    """By the close of the date asked about. With no date, a plan counts too."""
+    return not at or to_instant(fact.valid_from) <= at.last
 
 
 def space_label(space: str | None, disputed: bool = False) -> str | None:
@@ -149,7 +151,7 @@ def cite(view: View, privacy: PrivacyFilter, fact: Fact, disputed: bool = False)
     return privacy.citation(
         *places[:_MOST_SOURCES],
         f"+{len(places) - _MOST_SOURCES}" if places[_MOST_SOURCES:] else None,
-        weak_origin(view, (each.origin for each in fact.sources)),
+        weak_label(view, fact),
         space_label(fact.space, disputed),
     )
 

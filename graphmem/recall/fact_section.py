@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from graphmem.core.dates import Period, moment, to_instant
+from graphmem.core.dates import Period, moment
 from graphmem.core.results import Fact
 from graphmem.privacy.filter import PrivacyFilter
 from graphmem.recall import fitting
-from graphmem.recall.fact_lines import FactLine, as_entry, with_timelines
+from graphmem.recall.fact_lines import FactLine, as_entry, has_begun, with_timelines
 from graphmem.store.view import View
 
 _FACTS, _FACTS_WITH_SIGHTINGS = "Facts:", 'Facts ("by" is when first seen):'
@@ -54,7 +54,7 @@ class FactSection:
 
     def _new_lines(self, facts: Sequence[Fact]) -> list[FactLine]:
         view, privacy, at = self._view, self._privacy, self._at
-        begun = [fact for fact in privacy.facts(facts) if not at or to_instant(fact.valid_from) <= at.last]
+        begun = [fact for fact in privacy.facts(facts) if has_begun(fact, at)]
         lines = with_timelines(view, privacy, begun, at or moment(view.now)) if begun else []
         shown = {line.fact.id for line in self.shown}
         return [line for line in lines if line.fact.id not in shown]

@@ -16,7 +16,7 @@ from graphmem.text.search_terms import indexed, telling_words
 ROOMY = 400
 """The budget from which there is room to say what the text is."""
 
-_SHORTEST_CUT = 16
+SHORTEST_CUT = 16
 _MOST_SOUGHT = 32
 
 
@@ -87,8 +87,6 @@ class Entry:
     least: int = 80
     """A shorter body than this is not worth another entry's room."""
     most: int = 100_000
-    question: str = ""
-    """If set, the part of the body that is most about it is kept, rather than the start."""
     breaks: str = ""
     """If set, the body is a list with this between its items, and is cut only there."""
 
@@ -99,9 +97,7 @@ class Entry:
         length = min(room - self.needs(0), self.most)
         if self.breaks and len(self.body) > length and (end := self.body.rfind(self.breaks, 0, length)) > 0:
             return f"{self.head}{self.body[:end]} …"
-        return self.head + (
-            around(self.body, self.question, length) if self.question else cut(self.body, length)
-        )
+        return self.head + cut(self.body, length)
 
 
 class Fitted(NamedTuple):
@@ -131,7 +127,7 @@ def fit(title: str, entries: Sequence[Entry], room: int) -> Fitted:
     needs: dict[int, int] = {}
     for place, entry in enumerate(entries):
         need = entry.needs(entry.least)
-        if not needs and entry.needs(_SHORTEST_CUT) <= room:
+        if not needs and entry.needs(SHORTEST_CUT) <= room:
             need = min(need, room)
         if need <= room:
             needs[place] = need

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from graphmem.core.dates import Period, to_instant
+from graphmem.core.dates import Period
 from graphmem.core.results import Fact, Hit
 from graphmem.privacy.filter import PrivacyFilter
-from graphmem.query.bookkeeping import bookkeeping
 from graphmem.recall import choosing
-from graphmem.recall.fact_lines import contrary_claims
+from graphmem.recall.fact_lines import contrary_claims, has_begun
 from graphmem.recall.fitting import words_in_common
 from graphmem.recall.hops import further_hits
 from graphmem.recall.sentences import Reader
@@ -33,9 +33,7 @@ def search(
     unless: Callable[[Hit], bool] | None = None,
 ) -> ranking.Found:
     def is_allowed(hit: Hit) -> bool:
-        if unless and unless(hit):
-            return False
-        return privacy.passes(hit) and not (
+        return _is_of_use(privacy, unless, hit) and not (
             hit.fact and _is_by_unseen_claim(view, privacy, text, hit.fact, at)
         )
 
@@ -50,6 +48,10 @@ def search(
         scale *= 8  # private notes took the first places
 
 
+def _is_of_use(privacy: PrivacyFilter, unless: Callable[[Hit], bool] | None, hit: Hit) -> bool:
+    return not (unless and unless(hit)) and privacy.passes(hit)
+
+
 def _is_by_unseen_claim(view: View, privacy: PrivacyFilter, text: str, fact: Fact, at: Period | None) -> bool:
     """A claim's words find the fact that it lost to, which would give a private or later claim away."""
     own = f"{fact.subject} {fact.relation} {fact.object}"
@@ -62,19 +64,22 @@ def _is_by_unseen_claim(view: View, privacy: PrivacyFilter, text: str, fact: Fac
 
 
 def ranked_hits(
-    view: View, privacy: PrivacyFilter, reader: Reader, found: ranking.Found, at: Period | None
+    view: View,
+    privacy: PrivacyFilter,
+    reader: Reader,
+    found: ranking.Found,
+    at: Period | None,
+    bookkeeping: frozenset[str],
+    unless: Callable[[Hit], bool] | None,
 ) -> list[Hit]:
     """Facts and passages together, best first. A fact that began after `at` is left out."""
     passages = {hit.id: hit for hit in found.passages}
     if found.question.asked and all(hit.coverage < choosing.FULLY for hit in found.facts + found.passages):
-        for hit in further_hits(view, privacy, reader, found.passages, at):
+        for hit in further_hits(view, partial(_is_of_use, privacy, unless), reader, found.passages, at):
             direct = passages.get(hit.id, hit)
             passages[hit.id] = replace(
                 hit, score=max(hit.score, direct.score), coverage=max(hit.coverage, direct.coverage)
             )
-    facts = [
-        hit for hit in found.facts if not (at and hit.fact and to_instant(hit.fact.valid_from) > at.last)
-    ]
+    facts = [hit for hit in found.facts if not hit.fact or has_begun(hit.fact, at)]
     hits = sorted([*facts, *passages.values()], key=lambda hit: -hit.score)
-    of_the_file = bookkeeping(view)
-    return [hit for hit in hits if not choosing.is_filler(hit, found.question.text, of_the_file)] or hits
+    return [hit for hit in hits if not choosing.is_filler(hit, found.question.text, bookkeeping)] or hits

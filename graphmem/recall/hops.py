@@ -1,12 +1,11 @@
 """A second step through plain text: from a name in the best passages to what is said of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from graphmem.core.dates import Period
 from graphmem.core.patterns import lazy
 from graphmem.core.results import Hit
-from graphmem.privacy.filter import PrivacyFilter
 from graphmem.recall.sentences import Reader, split
 from graphmem.search.queries import Passages
 from graphmem.search.ranking import passage_hit
@@ -26,7 +25,7 @@ _LONGEST_READ = 2_000
 
 
 def further_hits(
-    view: View, privacy: PrivacyFilter, reader: Reader, hits: Sequence[Hit], at: Period | None
+    view: View, is_allowed: Callable[[Hit], bool], reader: Reader, hits: Sequence[Hit], at: Period | None
 ) -> list[Hit]:
     """ "Who lends the chairs?" finds Mrs Okonkwo, and so what is said of her dog."""
     passages, found = Passages(view, at), []
@@ -34,7 +33,7 @@ def further_hits(
         rows = passages.matching([name], _RARE + 1)
         stored = passages_by_id(view, rows.keys() - {start.id}) if 1 < len(rows) <= _RARE else {}
         first = reader.asked_in(sentence)
-        for passage in (each for each in stored.values() if not privacy.hides_source(each.source)):
+        for passage in (each for each in stored.values() if is_allowed(passage_hit(each, 0, 0))):
             own = [each for each in split(passage.text[:_LONGEST_READ]) if name in each]
             second = reader.asked_in(" ".join(own))
             # With no asked word in the first step, one that both lack may be what the question calls it.

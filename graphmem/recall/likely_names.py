@@ -3,6 +3,7 @@
 from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
+from graphmem.recall.queries import latest_names
 from graphmem.store import search_index
 from graphmem.store.names import Naming
 from graphmem.store.view import View
@@ -10,9 +11,7 @@ from graphmem.text.name_keys import keys_of_question
 from graphmem.text.name_matching import Level, compare, run_together, word_keys
 
 _MOST_COMPARED, _MOST_NEARLY = 100, 10
-_LATEST_NAMES = """
-    SELECT entity_id, text FROM visible_name WHERE kind IN ('title', 'alias') ORDER BY id DESC LIMIT 20000
-"""
+_MOST_READ = 20_000
 
 
 def likely_names(view: View, name: str, level: Level) -> list[Naming]:
@@ -31,7 +30,7 @@ def likely_names(view: View, name: str, level: Level) -> list[Naming]:
 
 def _spelt_nearly_like(view: View, name: str) -> set[int]:
     """The index has only exact spellings, and Кіото is none of Kyoto's. Only so many names are read."""
-    rows = view.query(_LATEST_NAMES).fetchall()
+    rows = latest_names(view, _MOST_READ)
     latin = [anyascii(text).lower() for _, text in rows]
     nearest = process.extract(anyascii(name).lower(), latin, scorer=fuzz.ratio, limit=_MOST_NEARLY)
     return {rows[place][0] for _, _, place in nearest}

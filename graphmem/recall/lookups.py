@@ -14,7 +14,7 @@ from graphmem.query.facts import filter_for, last_of_each, true_during
 from graphmem.query.notes import note_text
 from graphmem.recall import disputed, fitting
 from graphmem.recall.answer import NOTHING_KNOWN
-from graphmem.recall.fact_lines import FactLine, across_spaces, as_entry, gives_way
+from graphmem.recall.fact_lines import LAST_KNOWN, FactLine, across_spaces, as_entry, gives_way, has_begun
 from graphmem.recall.shown_names import ShownNames
 from graphmem.recall.summaries import StoredSummaries
 from graphmem.store import conflicts
@@ -28,7 +28,6 @@ _PAGE = 5400
 _ROOM_FOR_DISPUTES = 1500
 _MOST_LINES = 150
 _LONGEST_PATH = 240
-_LAST_KNOWN = "last known, no longer true"
 
 
 class Lookups:
@@ -89,7 +88,7 @@ class Lookups:
         if true := across_spaces(view, self._privacy, lines, period):
             return self._listed(f"True as of {day}:", true, period)
         past = self._privacy.facts(find_facts(view, replace(wanted, ended_by=period.start)))
-        if last := [self._line(fact, _LAST_KNOWN) for fact in last_of_each(past)]:
+        if last := [self._line(fact, LAST_KNOWN) for fact in last_of_each(past)]:
             return self._listed(f"Nothing known as of {day}. Before that:", last, period)
         return fitting.wrapped([NOTHING_KNOWN])
 
@@ -101,7 +100,7 @@ class Lookups:
         lines = [
             replace(line, remark=self._line(line.fact).remark)
             for line in _after(against, self.standing(facts, at))
-            if _is_among(line.fact, wanted) and (not at or dates.to_instant(line.fact.valid_from) <= at.last)
+            if _is_among(line.fact, wanted) and has_begun(line.fact, at)
         ]
         if not lines:
             return fitting.wrapped([NOTHING_KNOWN])

@@ -22,7 +22,6 @@ _HEAD = 25
 _GAP, _SHORTEST_HEAD = 2, 8
 _OF_A_CORRECTION = 3
 _LONGEST_SPEAKER = 40
-_SHORTEST_CUT = 16
 _LONG_EXCERPT = 400
 
 Escort = Callable[[Excerpt, int, int], int | None]
@@ -86,7 +85,7 @@ class PassageLines:
         longest = max(_LONG_EXCERPT, budget // 4)
         tried: set[Excerpt] = set()
         for excerpt, place in self._best_first():
-            if self._sittings and room < _SHORTEST_CUT:
+            if self._sittings and room < fitting.SHORTEST_CUT:
                 break
             sentence = excerpt.sentences[place]
             if excerpt in tried and not excerpt.shown:  # without its best sentence, the rest is noise
@@ -102,7 +101,7 @@ class PassageLines:
                 continue
             remark = excerpt.remark
             frame = _GAP if excerpt.shown else self._cost_of_opening(excerpt)
-            if not self._sittings and _SHORTEST_CUT <= room - frame < len(sentence.text):
+            if not self._sittings and fitting.SHORTEST_CUT <= room - frame < len(sentence.text):
                 shorter = fitting.around(sentence.text, self._question, room - frame)
                 sentence = excerpt.sentences[place] = sentence._replace(text=shorter)
             left = room - frame - len(sentence.text)

@@ -55,6 +55,13 @@ def claims_bearing_on(view: View, claims: Iterable[int], period: Period) -> list
     return [claim for (claim,) in view.query(sql, ids=as_list(claims), last=period.last)]
 
 
+def latest_names(view: View, limit: int) -> list[tuple[int, str]]:
+    """Titles and aliases, each with its entity."""
+    sql = """SELECT entity_id, text FROM visible_name WHERE kind IN ('title', 'alias')
+             ORDER BY id DESC LIMIT :limit"""
+    return view.query(sql, limit=limit).fetchall()
+
+
 class StaleClaim(NamedTuple):
     passage: int
     quote: str | None

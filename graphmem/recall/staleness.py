@@ -12,7 +12,7 @@ from graphmem.privacy.filter import PrivacyFilter
 from graphmem.recall import queries
 from graphmem.recall.sentences import Excerpt
 from graphmem.search.ranking import passage_hit
-from graphmem.store.facts import FactFilter, facts_by_id
+from graphmem.store.facts import facts_by_id, of_timeline
 from graphmem.store.passages import passages_by_id
 from graphmem.store.view import View
 
@@ -105,9 +105,6 @@ class Outdated:
         if not (stale or ids):
             return None
         for claim in stale:
-            ids += [claim.fact] if claim.fact else queries.newest_facts(self._view, self._timeline(claim), 1)
+            timeline = of_timeline(self._view, claim.subject, claim.relation)
+            ids += [claim.fact] if claim.fact else queries.newest_facts(self._view, timeline, 1)
         return facts_by_id(self._view, list(dict.fromkeys(ids)))
-
-    def _timeline(self, claim: queries.StaleClaim) -> FactFilter:
-        subjects = self._view.names.merged.members(claim.subject)
-        return FactFilter(subjects=subjects, relations=self._view.rules.relations.members(claim.relation))

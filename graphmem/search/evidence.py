@@ -77,7 +77,7 @@ def coverage(question: Question, shares: Strengths, closeness: float, is_on_date
     """The share of the asked words that a hit has, or its closeness; less if it is about someone else."""
 
     def share_of(role: str) -> float | None:
-        terms = {place: term.weight for place, term in enumerate(question.terms) if term.role == role}
+        terms = question.weights_by_role.get(role, {})
         covered = sum(weight * shares.get(place, 0) for place, weight in terms.items())
         return covered / sum(terms.values()) if terms else None
 

@@ -79,6 +79,14 @@ class Question:
     def weights(self) -> list[float]:
         return [term.weight for term in self.terms]
 
+    @cached_property
+    def weights_by_role(self) -> dict[str, dict[int, float]]:
+        """And then by the place of the term."""
+        by_role: dict[str, dict[int, float]] = {}
+        for place, term in enumerate(self.terms):
+            by_role.setdefault(term.role, {})[place] = term.weight
+        return by_role
+
     def phrases(self, table: search_index.Indexed) -> list[str]:
         found = (term for term in self.terms if (term.in_claims if table == "claim" else term.in_passages))
         return list(dict.fromkeys(phrase for term in found for phrase in term.phrases))

@@ -1,7 +1,7 @@
 """Ranked search over passages and facts. It needs no model, and any text is a valid query.
 
 `question` reads the text, `facts` and `passages` score their candidates on the one scale of `evidence`,
-and `meaning` adds embeddings where they are set up.
+and `semantic` adds embeddings where they are set up.
 """
 
 from collections import Counter

@@ -217,6 +217,15 @@ def test_a_hop_into_a_private_note_lifts_nothing(memory, tmp_path):
     assert (scores.get("A.md", 0) < scores["B.md"], "observatory" in recalled.text) == (True, False)
 
 
+def test_a_hop_does_not_bring_back_what_the_caller_left_out(memory, jsonl):
+    married = said("Yuki is married to Anselm, a tall man.", conversation="earlier")
+    memory.import_(jsonl(married, said("Anselm works at the observatory.", conversation="this one")))
+    question = "Where does Yuki's husband work?"
+    assert "observatory" in memory.recall(question).text
+    text = memory.recall(question, unless=lambda hit: hit.conversation == "this one").text
+    assert ("married" in text, "observatory" in text) == (True, False)
+
+
 def test_a_correction_in_another_space_stays_there(db, clock, jsonl):
     turns = {"home": "The dentist is on Monday.", "work": "Sorry, I meant Tuesday."}
     for space, text in turns.items():

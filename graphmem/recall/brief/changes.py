@@ -10,7 +10,7 @@ from graphmem.core.vocabulary import EVERYDAY_RELATIONS
 from graphmem.past.reader import Reader
 from graphmem.query.bookkeeping import unstated
 from graphmem.recall.queries import facts_learnt
-from graphmem.store.facts import FactFilter, facts_by_id, find_facts
+from graphmem.store.facts import facts_by_id, find_facts, of_timeline
 
 _CANDIDATES = 500
 _MASS_EDIT = 5
@@ -71,8 +71,7 @@ def _replaced(reader: Reader, fact: Fact, found: list[Fact]) -> Fact | None:
     view = reader.view
     key = (fact.subject_id, fact.relation, fact.space)
     if view.rules.kind(fact.relation) == "one":
-        subjects, relations = view.names.merged.members(key[0]), view.rules.relations.members(key[1])
-        found = _shown(reader, find_facts(view, FactFilter(subjects=subjects, relations=relations)))
+        found = _shown(reader, find_facts(view, of_timeline(view, fact.subject_id, fact.relation)))
         found = [each for each in found if each.space == fact.space]
     else:
         found = [each for each in found if (each.subject_id, each.relation, each.space) == key]

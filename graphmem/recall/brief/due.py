@@ -10,7 +10,7 @@ from graphmem.core.patterns import lazy
 from graphmem.core.results import Fact
 from graphmem.core.vocabulary import OPEN_TASK
 from graphmem.past.reader import Reader
-from graphmem.store.facts import FactFilter, find_facts
+from graphmem.store.facts import find_facts, of_relations
 from graphmem.text.dates import maybe_date
 
 DEADLINES = sorted(languages.words("deadline_relations"))
@@ -55,8 +55,7 @@ def due_soon(reader: Reader) -> list[Due]:
     view, now = reader.view, reader.until
 
     def true(*relations: str) -> list[Fact]:
-        synonyms = [synonym for name in relations for synonym in view.rules.relations.members(name)]
-        found = find_facts(view, FactFilter(during=moment(now), relations=synonyms))
+        found = find_facts(view, of_relations(view, relations, moment(now)))
         return reader.privacy.facts(found) if reader.privacy else found
 
     today = to_datetime(now, view.zone).date()
@@ -65,9 +64,8 @@ def due_soon(reader: Reader) -> list[Due]:
         if when := due_date(fact, view.zone):
             days_left = (to_datetime(when.last, view.zone).date() - today).days
             if (0 if fact.relation in APPOINTMENTS else -_NEAR) <= days_left <= _NEAR:
-                subject = (
-                    0 if fact.relation == OPEN_TASK else fact.subject_id
-                )  # a task may be carried forward
+                # A task may be carried forward to another note.
+                subject = 0 if fact.relation == OPEN_TASK else fact.subject_id
                 near[subject, fold(fact.object)] = Due(fact, days_left)
     statuses = true(*STATUSES) if any(subject for subject, _ in near) else []
     closed = {fact.subject_id for fact in statuses if not UNDER_WAY.fullmatch(fold(fact.object))}

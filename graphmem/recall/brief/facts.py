@@ -24,12 +24,12 @@ from graphmem.recall.fact_lines import (
     contrary_reports,
     shown_value,
     space_label,
-    weak_origin,
+    weak_label,
     with_timelines,
 )
 from graphmem.recall.fitting import Entry
 from graphmem.recall.queries import newest_facts
-from graphmem.store.facts import FactFilter, facts_by_id, find_facts
+from graphmem.store.facts import FactFilter, facts_by_id, find_facts, of_relations
 from graphmem.store.view import View
 from graphmem.text.markdown import cut
 
@@ -59,7 +59,7 @@ class BriefFacts:
         """Those whose current facts have been given."""
 
     def values_of(self, relation: str) -> list[Fact]:
-        wanted = FactFilter(during=self._now, relations=self._view.rules.relations.members(relation))
+        wanted = of_relations(self._view, [relation], self._now)
         return self._privacy.facts(find_facts(self._view, wanted))
 
     def switches(self, relation: str) -> dict[int, bool]:
@@ -67,7 +67,7 @@ class BriefFacts:
         return {
             fact.subject_id: fold(fact.object) in YES
             for fact in self.values_of(relation)
-            if not weak_origin(self._view, (each.origin for each in fact.sources))
+            if not weak_label(self._view, fact)
         }
 
     def _newest(self, wanted: FactFilter, also: frozenset[str] = frozenset()) -> list[Fact]:
@@ -82,7 +82,7 @@ class BriefFacts:
         order = {}
         for fact in facts:
             seen[fact.relation] += 1
-            is_weak = bool(weak_origin(view, (each.origin for each in fact.sources)))
+            is_weak = bool(weak_label(view, fact))
             is_single = view.rules.kind(fact.relation) == "one"
             order[fact.id] = (
                 is_weak,
@@ -205,7 +205,7 @@ class BriefFacts:
         when = dates_of(text)
         citation = self._privacy.citation(
             task.sources[0].source or task.subject,
-            weak_origin(self._view, (each.origin for each in task.sources)),
+            weak_label(self._view, task),
             space_label(task.space),
         )
         return Entry(
