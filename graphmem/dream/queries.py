@@ -12,7 +12,7 @@ from graphmem.core.results import DreamInfo
 from graphmem.core.vocabulary import LINK_RELATIONS
 from graphmem.store.database import as_list
 from graphmem.store.ledger import Ledger
-from graphmem.store.tables import Decision, Dream, Relation, Told
+from graphmem.store.tables import Decision, Dream, Relation
 from graphmem.store.view import View
 
 Step = Literal["done", "cut short", "failed", "examined"]
