@@ -14,13 +14,12 @@ from urllib.parse import parse_qs
 
 import httpx2
 import pytest
-from starlette.routing import Mount, Route
 
 import graphmem
 from graphmem.server import running
 from graphmem.server.owner_keys import LINK_MINUTES, Door, OwnerKeys, doors_folder, open_doors
 from graphmem.server.page_door import ROUTES
-from graphmem.server.tokens import Grant, Tokens
+from graphmem.server.tokens import Tokens
 from tests.server.scene import ROOT, bearer, serving
 
 SECRET = "Zanzibar"
@@ -56,17 +55,6 @@ def scene(tmp_path_factory):
                 yield SimpleNamespace(
                     memory=memory, server=server, door=door, http=http, agents=agents, owner=owner
                 )
-
-
-@pytest.fixture
-def paths(memory, db):
-    """Every path of the app that `serve` runs, but the agents'."""
-    door = Door("http://127.0.0.1:1/", None, None)
-    *routes, agents = running.app_of(memory, Tokens(db), Grant("shared", "agent"), door, []).routes
-    assert isinstance(agents, Mount)
-    assert all(isinstance(route, Route) for route in routes)
-    assert {route.path for route in routes} >= {route.path for route in ROUTES}
-    return sorted({re.sub(r"\{.*?\}", "1", route.path) for route in routes})
 
 
 def knock(scene, paths, headers):
@@ -112,7 +100,7 @@ def test_a_foreign_host_or_origin_is_refused_even_with_the_owners_token(scene, p
         ("Origin", f"http://127.0.0.1:{other}", 403),
         ("Origin", "null", 403),
     ]:
-        assert set(knock(scene, paths, bearer(scene.owner) | {header: value}).values()) == {status}
+        assert set(knock(scene, [*paths, "/mcp"], bearer(scene.owner) | {header: value}).values()) == {status}
 
 
 def test_the_owners_token_is_no_good_at_mcp(scene):
