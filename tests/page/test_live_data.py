@@ -84,6 +84,16 @@ def test_it_begins_with_no_store_and_follows_a_write_an_undo_and_an_erase(live, 
     assert (tab.search("Vika"), "Vika" in tab.page.content()) == ([], False)
     assert tab.ask("state()") == state
 
+    memory.add("Taras", "owes", "Bob")
+    until_it_has(tab, memory)
+    tab.ask("set({node: 'Taras', focus: ['Taras', 'Bob'], relation: ['knows', 'owes']})")
+    with tab.page.expect_event("load"):
+        memory.erase(entity="Taras")
+    tab.page.wait_for_selector("html[data-ready]")
+    tab.page.wait_for_function("() => !/Taras|owes/.test(location.hash)")
+    assert "Taras" not in tab.page.content()
+    assert [tab.ask("state()")[key] for key in ("node", "focus", "relation")] == [None, ["Bob"], ["knows"]]
+
 
 def test_now_moves_on(live, memory):
     """The store stays as it is. Only the answer's clock is put forward."""

@@ -5,6 +5,7 @@ import { DAY } from "../dates.js";
 import { forgetAll } from "../memo.js";
 import { nodeNamed, referenceTo } from "../names.js";
 import { change, state } from "../state.js";
+import { reloadWithoutErased } from "./erased.js";
 import { add, replaceWith } from "./merging.js";
 import { showTitle, showTrouble } from "./notices.js";
 import { get } from "./requests.js";
@@ -52,8 +53,7 @@ function isAnotherPicture(now) {
 async function catchUp(base) {
   const news = await get("/api/graph/news", { since: base?.revision ?? revision });
   if (news.change === "loss") {
-    // Erased words may be in any panel, and only a new page is sure to have none.
-    return store.runs.length ? location.reload() : catchUp(await get("/api/graph/first"));
+    return store.runs.length ? reloadWithoutErased() : catchUp(await get("/api/graph/first"));
   }
   const wasOutdated = isOutdated;
   isOutdated = news.change === "much";
