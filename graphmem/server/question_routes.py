@@ -1,5 +1,8 @@
 """What the live page asks: a question, one entity's life, and when things were written."""
 
+from contextlib import suppress
+
+from graphmem.core.errors import InputError
 from graphmem.core.vocabulary import BULK_RELATIONS
 from graphmem.memory import Memory
 from graphmem.server.owner_routes import OwnerRoutes
@@ -26,7 +29,11 @@ def life(memory: Memory, name: str) -> object:
 
 @routes.get("/api/mentions")
 def mentions(memory: Memory, name: str) -> object:
-    return on_the_clock(memory.mentions(name).mentions, memory.zone)
+    """The page names an entity by its number, which `Memory.mentions` would look for as a word."""
+    entity = memory.show(name)
+    with suppress(InputError):  # a name with no word in it, such as an emoji, cannot be looked for
+        return on_the_clock(memory.mentions(entity.path or entity.name).mentions, memory.zone)
+    return []
 
 
 @routes.get("/api/activity")

@@ -161,6 +161,37 @@ def test_a_life_is_put_right_in_a_narrow_window_but_never_a_fact_that_has_change
     assert page.locator("img").count() == 0
 
 
+def test_a_life_is_of_the_entity_that_was_chosen(live, memory, tmp_path):
+    for drink in ("Tea", "Coffee"):
+        (vault := tmp_path / f"{drink} vault").mkdir()
+        (vault / "Plan.md").write_text(f"needs:: {drink}\n", encoding="utf-8")
+        memory.import_(vault)
+    memory.add("🙂", "needs", "Jam")
+    memory.add("Olena", "needs", "Bread")
+    ids = {fact.object: fact.subject_id for fact in memory.at(relation="needs")}
+    memory.log(user="Olena came by.", said_at="2021-03-04")
+    memory.log(user=f"I counted {ids['Bread']} boats.", said_at="2022-03-04")
+    tab = live()
+    page = tab.page
+    for needed, entity in ids.items():
+        tab.ask(f"set({{node: '#{entity}'}})")
+        with page.expect_response("**/api/mentions?*") as mentions:
+            press(tab, "l")
+        page.locator(".interval", has_text=needed).wait_for()
+        texts = [each["text"] for each in mentions.value.json()]
+        assert texts == {"Bread": ["Olena came by."], "Jam": []}.get(needed, ["Plan"])
+
+    press(tab, "w")
+    for needed in ("Tea", "Coffee"):
+        page.locator(".run .fact", has_text=needed).click()
+        assert tab.triples() == {("Plan", "needs", needed)}
+
+    # While an input method offers characters, the keys are its own.
+    press(tab, "a")
+    page.get_by_label("Question").dispatch_event("keydown", {"key": "Escape", "isComposing": True})
+    assert page.locator("#desk").is_visible()
+
+
 def test_a_models_answer_a_merge_and_a_finding(live, olena, cli, tmp_path):
     (vault := tmp_path / "vault").mkdir()
     (vault / "Tidewater Labs.md").write_text("- [ ] Ship the maps 📅 2025-12-01\n", encoding="utf-8")
@@ -191,6 +222,9 @@ def test_a_models_answer_a_merge_and_a_finding(live, olena, cli, tmp_path):
     press(tab, "u")
     page.locator(".card", has_text=findings[0]).wait_for()
     assert has_focus(tab, "#desk")
+    (vault / "Tidewater Labs.md").write_text("- [x] Ship the maps 📅 2025-12-01\n", encoding="utf-8")
+    olena.import_(vault)
+    page.locator(".card", has_text=findings[0]).wait_for(state="detached")
 
     with page.expect_event("load"):
         olena.erase(entity="Tidewater Labs")

@@ -61,7 +61,7 @@ export function wireDesk(all) {
   document.querySelector("h1").after(element("nav.segments", { "aria-label": "Memory" }, tabs));
   byId("facets").before(desk);
   desk.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
     const pressed = keyOf(event);
     const isTyped = event.target.matches("input") && pressed !== "arrowdown";
     const act = pressed === "escape" ? closeDesk : !isTyped && current.keys?.[pressed];

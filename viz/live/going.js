@@ -21,6 +21,6 @@ export function goTo({ entities, date, fact = null }) {
 /** To now if it is true now, or else to the day that it began. */
 export function goToFact(fact) {
   const holds = fact.valid_from <= store.now && (fact.valid_to ?? Infinity) > store.now;
-  const entities = [fact.subject_path ?? `#${fact.subject_id}`];
+  const entities = [`#${fact.subject_id}`];
   goTo({ entities, date: holds ? null : written(fact.valid_from), fact: fact.id });
 }

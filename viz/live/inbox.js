@@ -71,7 +71,8 @@ function card(item) {
 }
 
 function group(title, all) {
-  const shown = all.filter((item) => items().indexOf(item) < open.place + AHEAD);
+  const near = new Set(items().slice(0, open.place + AHEAD));
+  const shown = all.filter((item) => near.has(item));
   return (
     all.length > 0 && [
       element("h3", {}, `${title} · ${number(all.length)}`),
@@ -178,9 +179,10 @@ export function wireInbox() {
   load();
   onTakenIn(() => {
     load();
-    if (!isOpen(inboxPage)) areFindingsStale = true;
+    // An open list is not found again at each change, which may be its own. It is when it is next opened.
+    if (!(isOpen(inboxPage) && isFinding)) areFindingsStale = true;
   });
-  onRun("dream", loadFindings);
+  for (const command of ["dream", "import"]) onRun(command, loadFindings);
   // A list that is on its way may still have the finding that was dismissed.
   onWrite(
     (path) => (path === "/api/dismiss-finding" ? isFinding : !SETTLING.includes(path)) && loadFindings(),

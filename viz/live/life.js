@@ -209,7 +209,7 @@ function load() {
 
 export function openLife(node) {
   if (!node?.entity) return;
-  shown = { name: node.path ?? `#${node.entity}`, rows: new Map() };
+  shown = { name: `#${node.entity}`, rows: new Map() };
   makeRoom();
   view.hidden = false;
   fill(
