@@ -5,7 +5,7 @@ import { isTrueIn, periodOf } from "./dates.js";
 import { filterCount } from "./filters.js";
 import { addTo, remembering, tally } from "./memo.js";
 import { placed } from "./placing.js";
-import { FACETS, state } from "./state.js";
+import { FILTERS, state } from "./state.js";
 
 const SHOWN_WHOLE = 450;
 const USUAL_LIMIT = 260;
@@ -61,7 +61,7 @@ function mostTelling(among, limit, first, steps) {
 const whole = remembering(() => placed(new Set(nodes.filter((node) => node.facts.length)), facts));
 
 const chosenFor = remembering((passing, run, centres, hops, limit, around) => {
-  const filters = [...FACETS, "hide"].map((key) => state[key]);
+  const filters = FILTERS.map((key) => state[key]);
   const name = JSON.stringify([state.focus, hops, limit, around, run < lastRun && run, filters]);
   if (centres.length) {
     const steps = distances(centres, passing, hops);

@@ -80,7 +80,7 @@ const stageOf = (fact, run) => fact.stages?.findLast(([first]) => first <= run);
 
 export const whenOf = (fact, run) => stageOf(fact, run)?.[1] ?? fact.when;
 
-export const originBits = (fact, run) => stageOf(fact, run)?.[2] ?? fact.origins;
+const originBits = (fact, run) => stageOf(fact, run)?.[2] ?? fact.origins;
 
 export const originsOf = (fact, run) => store.origins.filter((_, bit) => originBits(fact, run) & (1 << bit));
 

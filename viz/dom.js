@@ -32,6 +32,8 @@ export const number = new Intl.NumberFormat("en").format;
 export const counted = (count, noun, plural = `${noun}s`) =>
   `${number(count)} ${count === 1 ? noun : plural}`;
 
+export const spaced = (relation) => relation.replaceAll("_", " ");
+
 export function shortened(text, longest) {
   const letters = [...text.slice(0, 2 * longest + 2)];
   return letters.length > longest ? `${letters.slice(0, longest - 1).join("")}…` : text;

@@ -3,7 +3,7 @@
 import { facts, isBelieved, originsOf } from "./data.js";
 import { isTrueIn } from "./dates.js";
 import { remembering } from "./memo.js";
-import { FACETS, state } from "./state.js";
+import { FACETS, FILTERS, state } from "./state.js";
 
 const ALWAYS = { start: -Infinity, end: Infinity };
 const DATED = ["type", "tag"];
@@ -58,8 +58,7 @@ const matching = remembering((run) => {
   return facts.filter((fact) => isBelieved(fact, run) && !state.hide.includes(fact.layer) && isTicked(fact));
 });
 
-export const filterCount = () => [...FACETS, "hide"].reduce((sum, key) => sum + state[key].length, 0);
+export const filterCount = () => FILTERS.reduce((sum, key) => sum + state[key].length, 0);
 
 /** Those that pass on some date. */
-export const passingFacts = (run) =>
-  matching(run, JSON.stringify([...FACETS, "hide"].map((key) => state[key])));
+export const passingFacts = (run) => matching(run, JSON.stringify(FILTERS.map((key) => state[key])));

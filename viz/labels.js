@@ -2,7 +2,7 @@
 
 import { colourOf, palette, translucent } from "./colours.js";
 import { isEntity, isWeak, nameOf, objectOf } from "./data.js";
-import { shortened } from "./dom.js";
+import { shortened, spaced } from "./dom.js";
 import { isSaid, radiusOf } from "./looks.js";
 import { titleOf } from "./names.js";
 import { Room } from "./room.js";
@@ -79,7 +79,7 @@ function labelEdge({ pen, room, scene, screen }, fact) {
   const colours = palette();
   const standing = scene.standing(fact);
   const slant = isWeak(fact, scene.run) ? "italic " : "";
-  const label = measured(pen, `${slant}10.5px ${colours.font}`, fact.relation.replaceAll("_", " "));
+  const label = measured(pen, `${slant}10.5px ${colours.font}`, spaced(fact.relation));
   for (const along of [0.5, 0.4, 0.6, 0.3, 0.7]) {
     const [before, { x, y }, after] = [-0.01, 0, 0.01].map((step) => screen.pointOn(fact, along + step));
     const [dx, dy] = [after.x - before.x, after.y - before.y];

@@ -1,6 +1,6 @@
 // Finding nodes by name, in any script.
 
-import { isBelieved, lastRun, namesOf, nodes, store } from "./data.js";
+import { isBelieved, namesOf, nodes, store } from "./data.js";
 import { addTo, remembering } from "./memo.js";
 
 const LONGEST_SEARCHED = 200;
@@ -60,7 +60,7 @@ function closeness(key, { whole, words }) {
 const sought = (text) => ({ whole: loose(text), words: text.split(/[\s,]+/).map(loose) });
 
 /** Every match, the best first, each with the alias that it was found by, if any. */
-export function search(text, run = lastRun) {
+export function search(text, run) {
   const [wanted, romanized] = [sought(text), sought(inLatin(text))];
   if (!wanted.whole) return [];
   const found = [];

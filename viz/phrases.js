@@ -3,7 +3,7 @@
 import { reveal, selectFact } from "./actions.js";
 import { colourOf } from "./colours.js";
 import { facts, nameOf, objectOf, store } from "./data.js";
-import { button, element, isolated, number, shortened } from "./dom.js";
+import { button, element, isolated, number, shortened, spaced } from "./dom.js";
 import { remembering } from "./memo.js";
 import { titleOf } from "./names.js";
 
@@ -18,7 +18,7 @@ export const LAYER_NAMES = {
   property: "properties",
 };
 
-export const relationOf = (fact) => fact.relation.replaceAll("_", " ");
+export const relationOf = (fact) => spaced(fact.relation);
 
 export const swatch = (colour) => element("i.swatch", { style: { background: colour } });
 
@@ -72,12 +72,12 @@ export function runInWords(run) {
   return `${command} ${what}`.trim().concat(` (${counts})`);
 }
 
-export function noteLink(vault, path, text = path) {
-  if (!vault) return isolated(text);
+export function noteLink(vault, path) {
+  if (!vault) return isolated(path);
   const [, root = vault, folder] = store.enclosed.find(([name]) => name === vault) ?? [];
   const file = folder ? `${folder}/${path}` : path;
   const href = `obsidian://open?vault=${encodeURIComponent(root)}&file=${encodeURIComponent(file)}`;
-  return element("a", { href, title: "Open in Obsidian" }, isolated(text));
+  return element("a", { href, title: "Open in Obsidian" }, isolated(path));
 }
 
 export const section = (title, ...children) => element("section", {}, element("h3", {}, title), ...children);

@@ -10,7 +10,7 @@ import { state } from "./state.js";
 
 const MOST_EDGES = 3000;
 
-export const LAYERS = ["stated", "value", "link", "tag", "attachment", "property"];
+const LAYERS = ["stated", "value", "link", "tag", "attachment", "property"];
 
 export const statedFirst = (a, b) => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer);
 

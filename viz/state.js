@@ -5,6 +5,8 @@ import { periodOf } from "./dates.js";
 import { referenceTo } from "./names.js";
 
 export const FACETS = ["relation", "type", "tag", "origin", "space"];
+/** The keys that leave facts out: the facets, and the layers that are hidden. */
+export const FILTERS = [...FACETS, "hide"];
 export const MOST_HOPS = 6;
 export const MOST_NODES = 1500;
 
@@ -22,7 +24,7 @@ const KEYS = {
   ghosts: [false, (text) => text === "1" || text === "true"],
   focus: [openingFocus],
   hops: [1, whole(MOST_HOPS)],
-  ...Object.fromEntries([...FACETS, "hide"].map((key) => [key, [[]]])),
+  ...Object.fromEntries(FILTERS.map((key) => [key, [[]]])),
   limit: [null, whole(MOST_NODES)],
   around: [null, date],
   node: [null, (text) => text || undefined],
@@ -72,7 +74,7 @@ function writeFragment() {
 }
 
 /** A change of these is a step that the browser's Back undoes. One of time is not: a slide makes hundreds. */
-const STEPS = ["focus", "node", "fact", "view", "run", "hide", ...FACETS];
+const STEPS = ["focus", "node", "fact", "view", "run", ...FILTERS];
 
 const step = () => JSON.stringify(STEPS.map((key) => state[key]));
 
@@ -103,7 +105,7 @@ export function toggle(key, item) {
   change({ [key]: others.length < state[key].length ? others : [...others, item] });
 }
 
-export const clearFilters = () => change(Object.fromEntries([...FACETS, "hide"].map((key) => [key, []])));
+export const clearFilters = () => change(Object.fromEntries(FILTERS.map((key) => [key, []])));
 
 export function onChange(redraw) {
   listener = redraw;

@@ -1,6 +1,6 @@
 """A tool as a model sees and calls it. Every transport goes through here, so they all check alike."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from inspect import signature
 from typing import Any
@@ -17,18 +17,19 @@ _LONGEST_ECHO = 60
 
 
 @cache
-def _arguments_of(name: str) -> type[BaseModel]:
-    _, *parameters = signature(getattr(Tools, name)).parameters.values()
+def arguments_of(function: Callable[..., object]) -> type[BaseModel]:
+    """A model that checks its arguments after the first, and refuses any other."""
+    _, *parameters = signature(function).parameters.values()
     fields: dict[str, Any] = {
         each.name: (each.annotation, ... if each.default is each.empty else each.default)
         for each in parameters
     }
-    return create_model(name, __config__=ConfigDict(extra="forbid"), **fields)
+    return create_model(function.__name__, __config__=ConfigDict(extra="forbid"), **fields)
 
 
 def schema_of(name: str) -> dict[str, Any]:
     """Without titles, which would repeat each name in the model's context."""
-    schema = _arguments_of(name).model_json_schema()
+    schema = arguments_of(getattr(Tools, name)).model_json_schema()
     for part in (schema, *schema["properties"].values()):
         del part["title"]
     return schema
@@ -37,7 +38,7 @@ def schema_of(name: str) -> dict[str, Any]:
 def call_tool(tools: Tools, name: str, arguments: object) -> str:
     if name not in NAMES:
         raise InputError(f'There is no tool "{cut(name, _LONGEST_ECHO)}". Use one of: {", ".join(NAMES)}')
-    model = _arguments_of(name)
+    model = arguments_of(getattr(Tools, name))
     if not isinstance(arguments := arguments or {}, Mapping):
         raise InputError(f"Give the arguments as an object, by name: {', '.join(model.model_fields)}")
     try:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from anyascii import anyascii
 
 from graphmem import languages
-from graphmem.core.dates import Instant, to_datetime, to_instant
+from graphmem.core.dates import SECOND, Instant, to_datetime, to_instant
 from graphmem.core.names import fold
 from graphmem.core.results import Evidence, Fact, RunInfo
 from graphmem.core.vocabulary import ORIGINS
@@ -70,9 +70,6 @@ class RunClock:
 _NOT_ASCII = [letter for letter in languages.LETTERS if not letter.isascii()]
 
 
-_SECOND = 1_000_000
-
-
 def _offset(instant: Instant, zone: tzinfo) -> int:
     return (to_datetime(instant, zone).utcoffset() or timedelta()) // timedelta(microseconds=1)
 
@@ -90,7 +87,7 @@ def wall_clock(instant: Instant, zone: tzinfo) -> int:
     repeated = ((local.replace(fold=0).utcoffset() or timedelta()) // timedelta(microseconds=1)) - offset
     moments = range(instant - repeated, instant + 1)
     turned = moments[bisect_left(moments, True, key=lambda moment: _offset(moment, zone) == offset)]
-    return turned + offset + repeated - _SECOND + 1 + (instant - turned) * (_SECOND - 1) // repeated
+    return turned + offset + repeated - SECOND + 1 + (instant - turned) * (SECOND - 1) // repeated
 
 
 class _Pool(dict[object, int]):

@@ -52,12 +52,6 @@ def _may_replace(target: Path) -> bool:
     return is_html or not start or _OUR_MARK in start
 
 
-def write_privately(target: Path, content: bytes) -> None:
-    """All or nothing, and for the owner's eyes only."""
-    with writing(target), draft_of(target) as draft:
-        draft.write_bytes(content)
-
-
 def write_page(store: Store, out: Path | None, at: When | None, focus: str | None, quotes: bool) -> Page:
     """A page with no quotes, or of one space, is taken to be for others."""
     with store.read() as view:
@@ -77,7 +71,8 @@ def write_page(store: Store, out: Path | None, at: When | None, focus: str | Non
     entities = snapshot.entities.values()
     network = opening_network(graph, period, opening_nodes(graph, period))
     html = render(network, title_of(snapshot, store.space), data, payload.evidence(quotes))
-    write_privately(target, html)
+    with writing(target), draft_of(target) as draft:
+        draft.write_bytes(html)
     return Page(
         str(target), len(entities), len(graph.believed), sum(each.is_private for each in entities), warnings
     )

@@ -14,14 +14,14 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from inspect import Parameter, signature
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from graphmem.agents.mcp_server import in_a_thread
+from graphmem.agents.tool_calls import arguments_of
 from graphmem.core.errors import GraphmemError, InputError, MissingStoreError, NotFoundError, UnknownNameError
 from graphmem.core.json_form import json_form
 from graphmem.core.names import storable
@@ -74,13 +74,7 @@ class OwnerRoutes(list[OwnerRoute]):
         return lambda work: self._add("POST", path, work)
 
     def _add(self, method: str, path: str, work: Work) -> Work:
-        _, *parameters = signature(work).parameters.values()
-        fields: dict[str, Any] = {
-            each.name: (each.annotation, ... if each.default is Parameter.empty else each.default)
-            for each in parameters
-        }
-        arguments = create_model(work.__name__, __config__=ConfigDict(extra="forbid"), **fields)
-        self.append(OwnerRoute(method, path, work, arguments))
+        self.append(OwnerRoute(method, path, work, arguments_of(work)))
         return work
 
 

@@ -7,6 +7,7 @@ from mcp import Client, StdioServerParameters
 
 from graphmem import GraphmemError, Memory, Settings
 from graphmem.agents.hosts import Launch
+from graphmem.agents.hosts.connection import plan
 from graphmem.agents.tools import failure_text
 from tests.recall import scenes
 
@@ -32,6 +33,12 @@ def write_vault(folder, notes):
 
 def server_of(db, space="shared", origin="agent"):
     return Launch(db, space, origin, "UTC", None).server()
+
+
+def connect(connector, home, launch):
+    planned = plan(connector, home, launch)
+    planned.carry_out()
+    return planned
 
 
 def connected(server):

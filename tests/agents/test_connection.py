@@ -8,11 +8,12 @@ import pytest
 import yaml
 
 from graphmem.agents.hosts import Launch
-from graphmem.agents.hosts.connection import connect, disconnect, plan, state
+from graphmem.agents.hosts.connection import disconnect, plan, state
 from graphmem.agents.hosts.hermes.install import install
 from graphmem.agents.hosts.receipt import RECEIPT
 from graphmem.agents.hosts.registry import HOSTS
 from graphmem.core.errors import InputError
+from tests.agents.scene import connect
 from tests.support import everything_in
 
 CONNECTORS = {name: host.connector for name, host in HOSTS.items() if host.connector}

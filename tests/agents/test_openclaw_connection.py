@@ -7,6 +7,7 @@ import pytest
 from graphmem.agents.hosts import Launch, connection
 from graphmem.agents.hosts.openclaw.install import CONNECTOR
 from graphmem.agents.hosts.settings_files.editing import value_at
+from tests.agents.scene import connect
 from tests.chats.formats.helpers import write
 
 CONFIGS = [
@@ -39,7 +40,7 @@ def test_it_is_switched_on_and_removal_leaves_every_file_as_it_was(home, launch,
     if text is not None:
         write(file, text)
     before = tree(home)
-    folder = connection.connect(CONNECTOR, home, launch).folder
+    folder = connect(CONNECTOR, home, launch).folder
     entry = {"enabled": True, "hooks": {"allowConversationAccess": True}}
     assert value_at(file, "plugins", "entries", "graphmem") == entry
     assert (value_at(file, "plugins", "allow") or None) == (
@@ -65,12 +66,12 @@ def test_it_is_switched_on_and_removal_leaves_every_file_as_it_was(home, launch,
 def test_a_setting_that_shuts_it_out_is_named_and_left(home, launch, plugins, named):
     write(home / "openclaw.json", f"{{plugins: {plugins}}}")
     write(home / "plugins.json5", "{allow: ['voice']}")
-    assert named in connection.connect(CONNECTOR, home, launch).notes[0]
+    assert named in connect(CONNECTOR, home, launch).notes[0]
     assert [named in each.what for each in connection.state(CONNECTOR, home, "connect").problems] == [True]
 
 
 def test_turns_that_stay_in_the_spool_are_a_problem(home, launch):
-    folder = connection.connect(CONNECTOR, home, launch).folder
+    folder = connect(CONNECTOR, home, launch).folder
     spool = folder / json.loads((folder / "graphmem.json").read_text())["spool"]
     assert not spool.is_relative_to(home)
     write(spool / "1700000000000000000-a.json", "{}")
@@ -85,5 +86,5 @@ def test_its_home_its_settings_and_its_history_are_found(tmp_path, launch, monke
     assert (CONNECTOR.home(), list(CONNECTOR.histories(home))) == (home, [])
     write(home / "agents/main/agent/openclaw-agent.sqlite", "")
     assert list(CONNECTOR.histories(home)) == [home]
-    connection.connect(CONNECTOR, home, launch)
+    connect(CONNECTOR, home, launch)
     assert file.exists() and not (home / "openclaw.json").exists()

@@ -13,7 +13,7 @@ from graphmem.agents.hosts import Launch, connection
 from graphmem.agents.hosts.openclaw.install import CONNECTOR
 from graphmem.settings import MODEL_CALL_VARIABLE
 from tests.agents.openclaw_stand_in import Gateway, Session, ToolError, message
-from tests.agents.scene import stored, until
+from tests.agents.scene import connect, stored, until
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 
@@ -32,7 +32,7 @@ def config(tmp_path):
 
 @pytest.fixture
 def folder(home, db, config):
-    return connection.connect(CONNECTOR, home, Launch(db, "claw", "agent", "UTC", config)).folder
+    return connect(CONNECTOR, home, Launch(db, "claw", "agent", "UTC", config)).folder
 
 
 @pytest.fixture

@@ -9,8 +9,9 @@ import yaml
 
 from graphmem import Memory, Settings
 from graphmem.agents.hosts import Launch
-from graphmem.agents.hosts.connection import connect, disconnect
+from graphmem.agents.hosts.connection import disconnect
 from graphmem.agents.hosts.hermes.install import CONNECTOR, install
+from tests.agents.scene import connect
 
 pytestmark = pytest.mark.real
 

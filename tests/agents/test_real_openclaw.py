@@ -10,7 +10,7 @@ from graphmem import Memory, Settings
 from graphmem.agents.hosts import Launch, connection
 from graphmem.agents.hosts.openclaw.install import CONNECTOR
 from tests.agents.real_openclaw import Model, OpenClaw
-from tests.agents.scene import stored, until
+from tests.agents.scene import connect, stored, until
 
 pytestmark = pytest.mark.real
 
@@ -47,7 +47,7 @@ def test_turns_are_recalled_for_and_stored_once_with_their_import(claw, model, d
         return remember  # which OpenClaw then skips, to take the new message
 
     settings = claw.config.read_bytes()
-    connection.connect(CONNECTOR, claw.home, Launch(db, "claw", "agent", "UTC", None))
+    connect(CONNECTOR, claw.home, Launch(db, "claw", "agent", "UTC", None))
     with Memory(db, "UTC", settings=Settings()) as memory:
         memory.add("Atlas", "open_task", "Ship the maps", value=True)
         # OpenClaw masks a key in its transcript, and the two must still pair.

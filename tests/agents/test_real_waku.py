@@ -7,8 +7,8 @@ import pytest
 
 from graphmem import Memory, Settings
 from graphmem.agents.hosts import Launch
-from graphmem.agents.hosts.connection import connect
 from graphmem.agents.hosts.waku import HOST
+from tests.agents.scene import connect
 
 pytestmark = pytest.mark.real
 

@@ -3,14 +3,14 @@
 import { store } from "../data.js";
 import { periodOf, written } from "../dates.js";
 import { nodeNamed } from "../names.js";
-import { change, FACETS } from "../state.js";
+import { change, FILTERS } from "../state.js";
 import { closeLife } from "./life.js";
 
 /** Filters, a comparison or an earlier belief could hide it, so they are dropped. */
 export function goTo({ entities, date, fact = null }) {
   closeLife();
   change({
-    ...Object.fromEntries([...FACETS, "hide"].map((key) => [key, []])),
+    ...Object.fromEntries(FILTERS.map((key) => [key, []])),
     ...{ compare: null, run: null, limit: null, around: null, hops: 1, node: null },
     focus: entities.filter((name) => store.isPartial || nodeNamed(name)),
     at: date && periodOf(date, store.now) ? date : "now",

@@ -1,8 +1,8 @@
 // Conflicts and findings as items of the inbox: what each says, its evidence, and what its keys do.
 
-import { element, fill, isolated, number, shortened } from "../dom.js";
+import { element, fill, isolated, number, shortened, spaced } from "../dom.js";
 import { goToFact } from "./going.js";
-import { control, evidenceOf, sentenceOf, sourceLink, spaced, titleOfNote, trouble } from "./parts.js";
+import { control, evidenceOf, sentenceOf, sourceLink, titleOfNote, trouble } from "./parts.js";
 import { get } from "./requests.js";
 
 const MOST_EVIDENCE = 3;

@@ -3,7 +3,7 @@
 import { palette } from "../colours.js";
 import { store } from "../data.js";
 import { DAY, isTrueIn, written } from "../dates.js";
-import { byId, counted, element, fill, isolated, number, shortened } from "../dom.js";
+import { byId, counted, element, fill, isolated, number, shortened, spaced } from "../dom.js";
 import { ticksOf } from "../histogram.js";
 import { keyOf } from "../keys.js";
 import { addTo } from "../memo.js";
@@ -22,7 +22,6 @@ import {
   plain,
   refill,
   sourceLink,
-  spaced,
   titleOfNote,
   trouble,
   waiting,

@@ -1,15 +1,13 @@
 // Pieces that the live panels share. Facts and claims here are as `--json` has them, not the graph's own.
 
 import { written } from "../dates.js";
-import { byId, element, fill, isolated, shortened } from "../dom.js";
+import { byId, element, fill, isolated, shortened, spaced } from "../dom.js";
 import { nodeNamed } from "../names.js";
 import { noteLink } from "../phrases.js";
 
 const LINK = /!?\[\[(?:[^\]|]*\|)?([^\]]*)\]\]/g;
 const BULLET = /^\s*[-*+] (?:\[.\] )?/;
 const LONGEST_QUOTE = 600;
-
-export const spaced = (relation) => relation.replaceAll("_", " ");
 
 export const key = (letter) => element("kbd", { "aria-hidden": "true" }, letter);
 

@@ -35,6 +35,7 @@ class Plan:
         return not self.texts and not self.stale
 
     def carry_out(self) -> None:
+        """On a host that is connected already, this brings the connection up to date."""
         for file in self.texts:
             require_writable(file)
         for file, text in self.texts.items():
@@ -83,13 +84,6 @@ def plan(connector: Connector, home: Path, launch: Launch, *, folder_only: bool 
     texts = {folder / RECEIPT: receipt.text(), **own, **settings}
     changed = {file: text for file, text in texts.items() if not _has(file, text)}
     return Plan(folder, receipt, changed, stale, wiring.notes)
-
-
-def connect(connector: Connector, home: Path, launch: Launch) -> Plan:
-    """Doing it again brings the connection up to date."""
-    planned = plan(connector, home, launch)
-    planned.carry_out()
-    return planned
 
 
 def disconnect(connector: Connector, home: Path) -> Removal:

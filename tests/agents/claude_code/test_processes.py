@@ -14,6 +14,7 @@ from graphmem.agents.hosts import Launch, connection
 from graphmem.agents.hosts.registry import HOSTS
 from graphmem.store.hook_files import hooks_folder
 from tests.agents.claude_code.host import eventually, finished, graphmem, started, stored
+from tests.agents.scene import connect
 
 CONNECTOR = HOSTS["claude-code"].connector
 EVENTS = ("SessionStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd")
@@ -21,7 +22,7 @@ EVENTS = ("SessionStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd"
 
 def install(db, config=None):
     (home := db.parent / ".claude").mkdir(exist_ok=True)
-    return connection.connect(CONNECTOR, home, Launch(db, "shared", "agent", "UTC", config)).folder
+    return connect(CONNECTOR, home, Launch(db, "shared", "agent", "UTC", config)).folder
 
 
 def commands_of(plugin):
