@@ -125,12 +125,16 @@ class Language(NamedTuple):
     single_units: Words = ""
     """Those of their forms that mean one with no number: "week ago" is a date, and "weeks ago" is none."""
     near_days: tuple[Patterns, ...] = ()
-    """The day before yesterday, yesterday, today and tomorrow."""
+    """The day before yesterday, yesterday, today, tomorrow and the day after it."""
     last_this_next: tuple[Patterns, ...] = ()
     last_year: Patterns = ""
     """A single word for it."""
     numbers: tuple[Patterns, ...] = ()
-    """From one upwards."""
+    """From one to nineteen."""
+    tens: tuple[Patterns, ...] = ()
+    """From twenty to ninety. One of `numbers` may follow."""
+    half: Patterns = ""
+    """As in "half a year ago"."""
     counters: Patterns = ""
     """What may stand between a number and its unit."""
     ago: Patterns = ""

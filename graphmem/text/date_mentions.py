@@ -28,6 +28,7 @@ _RANGE = lazy(
     re.I,
 )
 _SINGLE_UNITS = languages.words("single_units")
+_HALVES = {_YEARS: (_MONTHS, -6), _MONTHS: (_WEEKS, -2)}
 _YEARS_BACK = 8
 _SHORTEST_RANGE = 14 * DAY
 
@@ -121,6 +122,10 @@ class _Reader:
         period = self._away(_place("units", found["unit"]), -_count(found["count"] or "1"))
         return DateMention((period,), is_named=False)
 
+    def half_ago(self, found: re.Match[str]) -> DateMention | None:
+        half = _HALVES.get(_place("units", found["unit"]))
+        return half and DateMention((self._away(*half),), is_named=False)
+
     def lately(self, found: re.Match[str]) -> DateMention | None:
         if not found["count"] and _place("units", found["unit"]) == _DAYS:  # "the last day of the trip"
             return None
@@ -161,6 +166,8 @@ def _shift(word: str) -> int:
 
 
 def _count(word: str) -> int:
+    if tens := re.match(f"({languages.pattern('tens')})[ -]?(.*)", word, re.I):
+        return 10 * (_place("tens", tens[1]) + 2) + _count(tens[2] or "0")
     return int(word) if word.isdecimal() else _place("numbers", word) + 1
 
 
@@ -177,11 +184,14 @@ _OF_YEAR = (
     f"(?:,? (?:{OF} )?(?:{_YEAR}{_YEAR_WORD}|{_named('year_shift', 'last_this_next', languages.SPACED)}"
     f" {languages.either(languages.by_place('units', languages.SPACED)[_YEARS])}))?"
 )
-_WHOLE_NUMBER = r"(?<!\d[.,])(?<![二三四五六七八九十百])"
-"""The end of a longer number is no count: the 5 of 1.5, or the 五 of 十五."""
-_NUMBER = rf"\d{{1,3}}|{languages.pattern('numbers')}"
-_COUNT = f"(?:{_WHOLE_NUMBER}(?P<count>{_NUMBER}) ?{languages.pattern('counters')}?)?"
+_WHOLE_NUMBER = r"(?<!\d[.,])(?<![二三四五六七八九十百零])"
+"""The end of a longer number is no count: the 5 of 1.5, or the 五 of 一百零五."""
+_SMALL = languages.pattern("numbers")
+_NUMBER = rf"\d{{1,3}}|{languages.pattern('tens')}(?:[ -]?{_SMALL})?|{_SMALL}"
+_COUNTER = f" ?{languages.pattern('counters')}?"
+_COUNT = f"(?:{_WHOLE_NUMBER}(?P<count>{_NUMBER}){_COUNTER})?"
 _UNIT = _named("unit", "units")
+_AGO = f"{_UNIT} ?{languages.pattern('ago')}"
 _FORMS: list[tuple[str, Callable[[_Reader, re.Match[str]], DateMention | None], str]] = [
     (
         r"\d{4}(?:[-/]\d\d?[-/]\d\d?|\.\d\d\.\d\d|-(?:W\d\d|Q[1-4]|\d\d))"
@@ -208,7 +218,8 @@ _FORMS: list[tuple[str, Callable[[_Reader, re.Match[str]], DateMention | None], 
         "seasons",
     ),
     (languages.pattern("near_days"), _Reader.near_day, "near_days"),
-    (f"{_COUNT}{_UNIT} ?{languages.pattern('ago')}", _Reader.ago, "ago"),
+    (f"(?<![个年]){languages.pattern('half')}{_COUNTER}{_AGO}", _Reader.half_ago, "half"),
+    (f"{_COUNT}{_AGO}", _Reader.ago, "ago"),
     (f"{languages.bounded('lately', '', ' ')}{_COUNT}{_UNIT}", _Reader.lately, "lately"),
     (f"{_SHIFT}?{_named('name', 'weekdays', languages.UNSPACED)}", _Reader.weekday_of_week, "weekdays"),
     (f"(?:{_SHIFT} )?{_named('name', 'weekdays', languages.SPACED)}", _Reader.weekday, "weekdays"),

@@ -57,9 +57,7 @@ def test_an_erased_name_leaves_each_field_that_a_model_wrote(field, memory, say,
 REASON = "the treatment is over"
 
 
-def test_a_reason_that_is_given_other_dates_goes_with_what_it_drew_on(
-    memory, say, script, reopen, db
-):
+def test_a_reason_that_is_given_other_dates_goes_with_what_it_drew_on(memory, say, script, reopen, db):
     script.teach("Olena took up rowing", "Olena|likes|rowing", reason=REASON, uses=["oncologist"])
     say("No more visits, Olena took up rowing")
     memory.consolidate(all=True)

@@ -28,6 +28,14 @@ NOW = to_instant(datetime(2025, 3, 12, 15, tzinfo=UTC))  # a Wednesday
         ("Тиждень тому", "2025-W10"),
         ("неделю назад", "2025-W10"),
         ("十二天前", "2025-02-28"),
+        *((text, "2025-02-25") for text in ("fifteen days ago", "п'ятнадцять днів тому", "十五天前")),
+        *(
+            (text, "2025-02-15")
+            for text in ("twenty-five days ago", "двадцать пять дней назад", "二十五天前")
+        ),
+        *((text, "2005") for text in ("twenty years ago", "двадцять років тому", "二十年前")),
+        *((text, "2024-09") for text in ("half a year ago", "пів року тому", "полгода назад", "半年前")),
+        *((text, "2025-03-14") for text in ("the day after tomorrow", "післязавтра", "послезавтра", "后天")),
         ("上上周", "2025-W09"),
         ("上上周三", "2025-02-26"),
         ("下下个月", "2025-05"),
@@ -85,8 +93,16 @@ def test_words_that_only_look_like_dates_are_none(text):
 @pytest.mark.parametrize(
     "text",
     [
-        *("How many days ago did I run?", "a few weeks ago", "twenty years ago", "1.5 years ago"),
-        *("кілька днів тому", "несколько лет назад", "几天前", "半年前", "十五天前", "二十天前", "大前天"),
+        *("How many days ago did I run?", "a few weeks ago", "1.5 years ago"),
+        *(
+            "кілька днів тому",
+            "несколько лет назад",
+            "几天前",
+            "两个半月前",
+            "雨后天晴",
+            "一百零五天前",
+            "大前天",
+        ),
     ],
 )
 def test_a_count_that_is_not_read_is_not_taken_for_another(text):
