@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from graphmem.core.errors import InputError
 from graphmem.core.recalled import CLOSING, OPENING
-from graphmem.text.markdown import _SENTENCE_END, _WORD_END, cut
+from graphmem.text.markdown import SENTENCE_END, WORD_END, cut
 from graphmem.text.search_terms import indexed, telling_words
 
 ROOMY = 400
@@ -74,7 +74,7 @@ def _starts(text: str, longest: int) -> Iterator[int]:
     while start < len(text):
         yield start
         limit = start + max(longest, 1)
-        end = _SENTENCE_END.search(text, start, limit) or _WORD_END.search(text, (start + limit) // 2, limit)
+        end = SENTENCE_END.search(text, start, limit) or WORD_END.search(text, (start + limit) // 2, limit)
         start = end.end() if end else limit
 
 

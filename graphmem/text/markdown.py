@@ -51,15 +51,15 @@ def without_empty_sections(lines: list[str]) -> list[str]:
     return kept[::-1]
 
 
-_SENTENCE_END = lazy(r"[.!?](?= )|[。！？]|.(?=\n)")
-_WORD_END = lazy(r"\S(?=\s)|[，、；]")
+SENTENCE_END = lazy(r"[.!?](?= )|[。！？]|.(?=\n)")
+WORD_END = lazy(r"\S(?=\s)|[，、；]")
 
 
 def cut(text: str, length: int) -> str:
     """The start of a text, ending with a sentence if that wastes little, else with a word."""
     if len(text) <= length:
         return text
-    for ending, earliest, mark in ((_SENTENCE_END, length * 2 // 3, " …"), (_WORD_END, length // 2, "…")):
+    for ending, earliest, mark in ((SENTENCE_END, length * 2 // 3, " …"), (WORD_END, length // 2, "…")):
         ends = [found.end() for found in ending.finditer(text, earliest, length)]
         if end := max((end for end in ends if end + len(mark) <= length), default=0):
             return text[:end] + mark
