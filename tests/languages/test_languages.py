@@ -16,7 +16,7 @@ LENGTHS = {
     "weekdays": 7,
     "seasons": 4,
     "units": 4,
-    "near_days": 4,
+    "near_days": 5,
     "last_this_next": 3,
 }
 
