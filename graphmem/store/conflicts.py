@@ -205,13 +205,20 @@ def settled_pairs(view: View) -> set[frozenset[int]]:
 
 
 def proposed_merges(view: View) -> dict[int, tuple[int, int]]:
-    """Open proposals by decision id."""
+    """Open proposals by decision id. An undone merge reopens an earlier one, and keeps out later ones."""
     root = view.names.merged.root
-    settled = settled_pairs(view)
+    rows = view.query(_PAIRS).fetchall()
+    settled = {
+        frozenset((root(a), root(b)))
+        for _, kind, a, b, counts in rows
+        if counts and kind in ("merge", "distinct")
+    }
     proposals = {}
-    for decision, kind, first, second, counts in view.query(_PAIRS):
+    for decision, kind, first, second, counts in rows:
         pair = frozenset((root(first), root(second)))
-        if kind == "propose" and counts and len(pair) == 2 and pair not in settled:
+        if kind == "merge":
+            settled.add(pair)
+        elif kind == "propose" and counts and len(pair) == 2 and pair not in settled:
             settled.add(pair)
             proposals[decision] = (first, second)
     return proposals
@@ -235,12 +242,15 @@ def settled_synonyms(view: View) -> set[frozenset[str]]:
 
 
 def proposed_synonyms(view: View) -> dict[int, tuple[str, str]]:
-    """Open proposals by the id of their row."""
+    """Open proposals by the id of their row. Undoing what settled one opens it again."""
     root = view.rules.relations.root
-    settled = settled_synonyms(view)
+    rows = view.within(None).query(_RELATION_PAIRS).fetchall()
+    settled = {
+        frozenset((root(a), root(b))) for _, a, b, _, proposed, counts in rows if counts and not proposed
+    }
     return {
         row: (first, second)
-        for row, first, second, _, proposed, counts in view.within(None).query(_RELATION_PAIRS)
+        for row, first, second, _, proposed, counts in rows
         if proposed and counts and root(first) != root(second)
         if frozenset((root(first), root(second))) not in settled
     }

@@ -120,6 +120,23 @@ def test_an_accepted_proposal_is_a_merge(memory, with_notes):
     assert [fact.object for fact in memory.at(subject="Trip")] == ["Віка"]
 
 
+@pytest.mark.parametrize("settle", ["accept", "dismiss"])
+@pytest.mark.parametrize("of", ["entities", "relations"])
+def test_undoing_a_decision_brings_back_its_proposal(memory, of, settle):
+    if of == "entities":
+        memory.add("Віка", "likes", "tea", value=True)
+        memory.add("Vika", "plays", "chess", value=True)
+    else:
+        for number in range(5):
+            for relation in ("boss", "chief"):
+                memory.add(f"Team {number}", relation, f"Lead {number}")
+    (proposal,) = memory.dream().decisions
+    undo = memory.undo(getattr(memory, settle)(proposal.id).run)
+    assert memory.conflicts() == memory.dream().decisions == [proposal]
+    memory.undo(undo.run)
+    assert memory.conflicts() == []
+
+
 def test_names_of_two_private_spaces_never_meet(db, clock, memory):
     for space, name in (("hermes", "Olena Koval"), ("waku", "olena-koval")):
         with graphmem.Memory(db, "UTC", space, clock=clock) as agent:
