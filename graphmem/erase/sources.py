@@ -7,10 +7,12 @@ from pathlib import Path
 
 from graphmem.core.errors import UnknownNameError
 from graphmem.core.names import fold, note_title
+from graphmem.core.statements import Skip
+from graphmem.core.wording import counted
 from graphmem.erase.plan import Plan
-from graphmem.erase.queries import ClaimRow, NameRow, PassageRow, SourceRow
+from graphmem.erase.queries import ClaimRow, NameRow, PassageRow, SourceRow, cursor_rows
 from graphmem.store.sources import LIVE, conversation_place
-from graphmem.store.tombstones.erasures import conversation_keys
+from graphmem.store.tombstones.erasures import Key, conversation_keys
 from graphmem.store.tombstones.queries import located
 
 _NEAREST_SHOWN = 5
@@ -87,6 +89,9 @@ class _Finder:
         source = self._plan.sources[message.source_id]
         return conversation_place(source.format, source.path, message.conversation or "")
 
+    def _keys(self, message: PassageRow) -> list[Key]:
+        return conversation_keys(self._place(message), message.conversation or "")
+
     def _of_notes(self, fits: Callable[[NameRow], bool]) -> _Choices:
         """Notes that have had one path after each other count as one."""
         found: dict[str, list[NameRow]] = {}
@@ -123,6 +128,28 @@ class _Finder:
         for claim in plan.claims():
             if claim.source_id in sources and not (claim.note_id or claim.passage_id):
                 plan.erase_claim(claim)
+        self._erase_live_turns(sources)
+
+    def _erase_live_turns(self, sources: dict[int, SourceRow]) -> None:
+        """An import skips the turns that were captured or logged first, so those have another source."""
+        plan = self._plan
+        keys = {key for each in self._messages if each.source_id in sources for key in self._keys(each)}
+        # Of a conversation that was captured whole, the import has only the cursor of its file.
+        for row in cursor_rows(plan.view):
+            if source := sources.get(row.source_id):
+                keys.add((fold(conversation_place(source.format, source.path, Path(row.key).stem)),))
+        formats, left = {source.format for source in sources.values()}, 0
+        for message in self._messages:
+            source = plan.sources[message.source_id]
+            if source.path or source.id in sources:
+                continue
+            if plan.owns(message.space) and not keys.isdisjoint(self._keys(message)):
+                plan.erase_message(message)
+            else:
+                left += source.format in formats
+        if left:
+            why = f"hooks captured {counted(left, 'more message')}; `erase --source live` takes those"
+            plan.warnings.append(Skip(self._name, why))
 
     def _erase_place(self, key: str) -> None:
         plan = self._plan
@@ -142,10 +169,7 @@ class _Finder:
             plan.erasure.add("place", *tombstone)
         # What was logged live and what was imported later are one conversation.
         for message in self._messages:
-            is_same = not tombstones.isdisjoint(
-                conversation_keys(self._place(message), message.conversation or "")
-            )
-            if is_same and plan.owns(message.space):
+            if plan.owns(message.space) and not tombstones.isdisjoint(self._keys(message)):
                 plan.erase_message(message)
         for claim in claims:
             if plan.owns(claim.space):

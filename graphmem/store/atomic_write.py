@@ -16,7 +16,9 @@ _DRAFT = re.compile(r"\.graphmem-(\d{1,9})-\w+\.partial(-wal|-shm|-journal)?")
 @contextmanager
 def draft_of(target: Path) -> Iterator[Path]:
     """An empty file beside the target, which takes its place if all goes well."""
-    _drop_abandoned(target.parent)
+    for abandoned in abandoned_drafts(target.parent):
+        with suppress(OSError):
+            abandoned.unlink()
     handle, name = tempfile.mkstemp(".partial", f".graphmem-{os.getpid()}-", target.parent)
     os.close(handle)
     draft = Path(name)
@@ -62,7 +64,7 @@ def _flush(path: Path, mode: int) -> None:
         os.close(handle)
 
 
-def _drop_abandoned(folder: Path) -> None:
+def abandoned_drafts(folder: Path) -> Iterator[Path]:
     """Those of processes that were killed."""
     for file in folder.glob(".graphmem-*") if os.name == "posix" else ():
         if found := _DRAFT.fullmatch(file.name):
@@ -70,4 +72,4 @@ def _drop_abandoned(folder: Path) -> None:
                 try:
                     os.kill(int(found[1]), 0)  # this only asks whether it is there
                 except ProcessLookupError:
-                    file.unlink()
+                    yield file

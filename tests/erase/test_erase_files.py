@@ -1,7 +1,9 @@
 """The command, the side files, and whatever gets in the way of scrubbing."""
 
+import os
 import shutil
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing, suppress
 from io import StringIO
@@ -93,6 +95,22 @@ def test_a_dump_from_before_brings_nothing_back_and_one_from_after_keeps_the_tom
         restored.log(user="Zebulon Quixote rang")
         restored.import_()
     assert traces(tmp_path / "restored.db", *ZEBULON) == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it cannot be asked there whether a process is alive")
+@pytest.mark.parametrize("target", ["memory.db.page.html", "memory.db.dreams/Dream 2025-01-02.md"])
+def test_the_draft_of_a_killed_command_goes_too(filled, memory, tmp_path, target):
+    killed = """
+import os, pathlib, sys
+from graphmem.store.atomic_write import draft_of
+with draft_of(pathlib.Path(sys.argv[1])) as draft:
+    draft.write_text("Zebulon")
+    os._exit(0)
+"""
+    subprocess.run([sys.executable, "-c", killed, tmp_path / target], check=True)
+    (draft,) = tmp_path.rglob("*.partial")
+    assert str(draft) in memory.erase(entity="Zeb").files
+    assert not draft.exists()
 
 
 def test_it_waits_for_no_dream(filled, memory):

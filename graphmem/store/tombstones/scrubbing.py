@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from graphmem.core.errors import StoreError
 from graphmem.core.statements import Skip
+from graphmem.store.atomic_write import abandoned_drafts
 from graphmem.store.database import Database
 
 PATIENCE_SECONDS = 5
@@ -19,14 +20,16 @@ _BACKUP = re.compile(r"\.format-[^/]+\.bak(?:-wal|-shm|-journal)?")
 
 
 def side_files(store: Path, space: str | None) -> list[Path]:
-    """The reports, pages and copies beside a store. A space has only its own reports and page."""
+    """The reports, pages, copies and drafts beside a store. A space has only its own reports and page."""
 
     def is_own(found: re.Match[str] | None) -> bool:
         named = found and found["space"]
         return found is not None and (space is None or space in (named, unquote(named or "")))
 
-    files = set()
+    files: set[Path] = set()
     for path in {store.parent.resolve() / store.name, store.resolve()}:
+        if space is None:
+            files.update(*map(abandoned_drafts, (path.parent, Path(f"{path}.dreams"))))
         for other in path.parent.iterdir():
             ending = other.name.removeprefix(path.name) if other.name.startswith(path.name) else ""
             if ending == ".dreams" and other.is_dir():

@@ -108,6 +108,21 @@ def test_what_was_undone_or_erased_is_not_captured_again(talk, db, memory):
     assert "kept" not in stored(db)
 
 
+def test_erasing_the_history_takes_what_was_captured_of_its_conversations(talk, db, memory):
+    whole, half = talk("whole"), talk("half")
+    whole.turn("captured whole", "one")
+    half.turn("captured in part", "two")
+    half.user("only imported")
+    assert import_history(db).passages == 1
+    talk("later").turn("begun since", "three")
+    (warning,) = memory.erase(source=str(db.parent / ".claude")).warnings
+    assert stored(db) == ["begun since", "three"]
+    assert "2 more messages; `erase --source live`" in warning.why
+    shutil.rmtree(f"{db}.hooks")
+    whole.fire("SessionEnd")
+    assert (stored(db), memory.check().problems) == (["begun since", "three"], [])
+
+
 @pytest.mark.parametrize("captured", ["a", "b", "ab"])
 def test_lines_that_a_resumed_conversation_repeats_are_stored_once(talk, db, captured):
     first, second = talk("a"), talk("b")
