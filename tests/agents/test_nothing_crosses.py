@@ -8,6 +8,7 @@ import asyncio
 import json
 import re
 import shutil
+from dataclasses import replace
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
@@ -18,7 +19,8 @@ import graphmem
 from graphmem.agents.mcp_server import server_for
 from graphmem.agents.tools import Tools
 from graphmem.commands import cli as group
-from graphmem.core.dates import to_instant
+from graphmem.core.dates import moment, to_instant
+from graphmem.core.statements import Details, Provenance, Statement
 from tests.agents.scene import write_vault
 from tests.conftest import Clock
 from tests.support import run_cli
@@ -214,6 +216,12 @@ class World:
                 pair = (ledger.entity(name, space) for name in ("Taras", f"{word} Ltd"))
                 ledger.decide_pair("propose", *pair, space)
                 ledger.declare(f"{word}_guess", space, "one", proposed=True)
+                by = Provenance(space, "user", moment(ledger.stamp), place="chat", model="scripted")
+                details = Details(f"Olena told {word}.", f"{word} secret plan", f"{word} asked", "planned")
+                said = Statement("Olena", "plans_to", "sail", True, details=details)
+                ledger.claim(said, by)
+                ledger.claim(replace(said, object="row", doubt=f"{word} joked"), by)
+                ledger.claim(Statement("Olena", "knows", "Taras", details=details, is_correction=True), by)
         gone.unlink()
 
 
@@ -297,7 +305,9 @@ def comparable(asked, answer):
     """Less what is store-wide. Rarity decides the order of hits, and which of them `recall` has room for."""
     if asked.startswith(("recall", "ask")):
         return "Nothing known" in answer
-    if asked.startswith(("backup", "export out.jsonl")):  # ids all through; tests/keep compares their rows
+    if asked.startswith(
+        ("backup", "export out.jsonl")
+    ):  # ids all through; tests/maintenance compares their rows
         return answer[0]
     answer = STORE_WIDE.sub(r"\1_", answer)
     return sorted(re.split(r"[\n{}\[\]]", answer)) if asked.startswith("search") else answer
