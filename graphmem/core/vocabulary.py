@@ -16,6 +16,9 @@ TRUSTED_BY_DEFAULT = ("manual", "vault", "user", "calendar")
 SHARED = "shared"
 """The default space, which every other space can read."""
 
+ACCEPTED = "conflicts accept"
+"""The source of a claim that the owner has said again, to settle its conflict."""
+
 LINKS_TO = "links_to"
 EMBEDS = "embeds"
 TAGGED = "tagged"

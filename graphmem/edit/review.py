@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from graphmem.core.checks import checked_origin
-from graphmem.core.dates import Period, moment
+from graphmem.core.dates import moment
 from graphmem.core.errors import InputError, NotFoundError
 from graphmem.core.statements import Provenance, Statement, Timing
 from graphmem.core.timeline import derive
-from graphmem.core.vocabulary import RANK
+from graphmem.core.vocabulary import ACCEPTED, RANK
 from graphmem.edit.identity import merge_entities, settle_synonyms
+from graphmem.privacy.filter import PrivacyFilter
 from graphmem.store import conflicts
 from graphmem.store.claims import StoredClaim, live_claims, stored_claims
 from graphmem.store.ledger import Ledger
@@ -84,35 +85,41 @@ def settle(run: Run, conflict_id: str, accept: bool, summary: str | None = None)
         claims = stored_claims(view, conflicts.said_together(view, found.claim.id))
         for claim in claims:
             ledger.decide_claim("dismiss", claim.id)
+        note = _private_note(view, found.claim.source) if accept and space == found.claim.space else None
+        by = Provenance(space, "manual", moment(view.now), note_id=note, place=ACCEPTED)
         if accept and (claims[1:] or found.reason in ("disputed", "unconfirmed")):
             # A correction voids what was said before it, so the value in its place is said no earlier.
-            now = moment(view.now) if any(claim.is_correction for claim in claims) else None
+            has_correction = any(claim.is_correction for claim in claims)
             for claim in claims:
-                _confirm(ledger, claim, space, now or claim.said)
+                _confirm(ledger, claim, by if has_correction else by._replace(said=claim.said))
         elif accept and found.winner:
             ledger.decide_claim("dismiss", found.winner.id)
-            _say_again(ledger, claims[0])
+            _say_again(ledger, claims[0], by)
 
 
-def _confirm(ledger: Ledger, claim: StoredClaim, space: str, said: Period) -> None:
+def _private_note(view: View, source: str) -> int | None:
+    """What a private note says stays as private as that note, also once the owner has accepted it."""
+    is_private = PrivacyFilter(view).hides_source(source)
+    return next((each.id for each in view.names.matches(source)), None) if is_private else None
+
+
+def _confirm(ledger: Ledger, claim: StoredClaim, by: Provenance) -> None:
     """The same claim on the owner's word. Only its edge leaves a private space, not the words around it."""
     statement = replace(claim.statement, doubt=None)
-    if space != claim.space:
+    if by.space != claim.space:
         statement = replace(statement, quote=None, details=None)
         if claim.object_id:
-            ledger.make_known(claim.object_id, claim.object_text, space)
-    by = Provenance(space, "manual", said, place="conflicts accept")
+            ledger.make_known(claim.object_id, claim.object_text, by.space)
     added = ledger.claim(statement, by, claim.subject_id, claim.object_id)
     if statement.details:
         ledger.repeat_details(added, [claim.id])
 
 
-def _say_again(ledger: Ledger, claim: StoredClaim) -> None:
+def _say_again(ledger: Ledger, claim: StoredClaim, by: Provenance) -> None:
     timing = Timing(claim.timing.start or claim.said, claim.timing.to, still=claim.timing.to is None)
     statement = Statement(
         claim.subject_text, claim.relation, claim.object_text, claim.object_id is None, timing, claim.quote
     )
-    by = Provenance(claim.space, "manual", moment(ledger.view.now), place="conflicts accept")
     added = ledger.claim(statement, by, claim.subject_id, claim.object_id)
     rules = ledger.view.rules
     claims = live_claims(ledger.view, claim.space, claim.subject_id, claim.relation)

@@ -9,7 +9,7 @@ from typing import Any
 from graphmem.core.line_dates import LineDates
 from graphmem.core.names import digest, fold, note_title
 from graphmem.core.statements import Details
-from graphmem.core.vocabulary import ORIGINS, SHARED, TAGGED
+from graphmem.core.vocabulary import ACCEPTED, ORIGINS, SHARED, TAGGED
 from graphmem.erase import queries
 from graphmem.erase.plan import Plan
 from graphmem.erase.queries import ClaimRow, NameRow, PassageRow
@@ -133,7 +133,9 @@ class Redactor:
         for inferred, on_claim, on_passage in queries.premise_rows(plan.view):
             premises[inferred].append((on_claim, on_passage))
         touched = plan.changes.touched("passage")
+        lost_quotes: set[tuple[int, str, str | None]] = set()
         for claim in plan.claims():
+            quoted = (claim.subject_id, claim.said.relation, claim.said.quote)
             if (
                 claim.id in gone
                 or claim.passage_id in self._deleted["passage"]
@@ -142,6 +144,7 @@ class Redactor:
                 or (plan.owns(claim.space) and not self._survives(claim))
             ):
                 gone.add(claim.id)
+                lost_quotes.add(quoted)
                 self.visible_claims_deleted += plan.view.scope.sees(claim.space)
                 self._losing_rows.update((claim.subject_id, claim.object_id or claim.subject_id))
                 if not self._is_of_a_kept_claims_file(claim):
@@ -149,6 +152,9 @@ class Redactor:
             else:
                 if plan.owns(claim.space):
                     self._relations_in_use.add(claim.said.relation)
+                    # An accepted conflict is the owner's own claim, but its quote is the erased source's.
+                    if claim.place == ACCEPTED and quoted in lost_quotes:
+                        self.rewrite("claim", claim.id, quote=(claim.said.quote, None))
                 for entity in (claim.subject_id, claim.object_id, claim.note_id):
                     self._used_in[entity or 0].add(claim.space)
 

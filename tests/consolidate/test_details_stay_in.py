@@ -90,3 +90,30 @@ def test_a_claim_that_is_written_again_keeps_what_it_drew_on(memory, db):
         ledger.copy("claim", memory.at(subject="Olena")[0].sources[0].claim)
     memory.erase(entity="Visits")
     assert traces(db, "oncologist") == []
+
+
+@pytest.fixture(params=["lost", "unconfirmed"])
+def waiting(request, memory, note, script):
+    """The conflict of a claim that a model read in a note."""
+    if request.param == "lost":
+        memory.add("Taras", "lives_in", "Oslo", from_="2020", said_at="2026-01-01")
+    note("Health/Plans.md", "Taras lives in Basel for the clinic.")
+    doubt = "a guess" if request.param == "unconfirmed" else None
+    script.teach("Taras lives in Basel for the clinic", "Taras|lives_in|Basel", doubt=doubt)
+    memory.consolidate(all=True)
+    return memory.conflicts()[0].id
+
+
+def test_accepting_what_a_private_note_says_does_not_publish_it(waiting, reopen):
+    rules = [Rule(folder="Health", private=True)]
+    owner = reopen(rules=rules)
+    owner.accept(waiting)
+    assert [fact.object for fact in owner.at(subject="Taras")] == ["Basel"]
+    assert "Basel" not in repr(reopen("hermes", rules).recall("Where does Taras live?"))
+
+
+def test_an_accepted_claim_outlasts_its_erased_note_without_the_quote(waiting, memory, db):
+    memory.accept(waiting)
+    memory.erase(source="Health/Plans.md")
+    assert [fact.object for fact in memory.at(subject="Taras")] == ["Basel"]
+    assert (traces(db, "clinic"), memory.check().problems) == ([], [])
