@@ -55,7 +55,8 @@ def add(call: Call, **claim: Any) -> None:
 def retire(call: Call, **end: Any) -> None:
     """Say that something stopped being true.
 
-    Earlier dates still show it. With no OBJECT, every object true on that date is ended.
+    Earlier dates still show it. With no OBJECT, every object true on that date is ended. To end one fact
+    by its id, use `graphmem amend ID --ended DATE`.
     """
     report(call, call.memory.retire(**end))
 
@@ -81,7 +82,8 @@ def retract(call: Call, fact: int) -> None:
 def amend(call: Call, fact: int, ended: str | None, **right: Any) -> None:
     """Put a fact's value or dates right.
 
-    FACT is the id that `at` shows. What is not given stays as it is. A note that says it is not changed.
+    FACT is the id that `at` shows. What is not given stays, but a fact that was first seen "by" a day is then
+    said to begin on it, unless --from says otherwise. A note that says it is not changed.
     """
     if ended is not None and any(right.values()):
         raise click.UsageError("--ended stands alone; with other changes, give the last period with --to.")
@@ -95,7 +97,10 @@ def undo(call: Call, run: int) -> None:
 
     RUN is the number that `runs` shows. Undoing an undo restores the first run.
     """
-    report(call, call.memory.undo(run))
+    result = call.memory.undo(run)
+    undone = next(each for each in call.memory.runs() if each.id == run)
+    what = f"brought back run {undone.undoes}" if undone.undoes else f"took back run {run} ({undone.command})"
+    report(call, result, did=what)
 
 
 @command()
@@ -111,7 +116,9 @@ def relation(call: Call, name: str | None, kind: str | None, same_as: str | None
     elif name is None:
         raise click.UsageError("Name the relation to change.")
     else:
-        report(call, call.memory.relation(name, kind=kind, same_as=same_as))
+        told = filter(None, (same_as and f"another word for {same_as}", kind and f"of the kind {kind}"))
+        result = call.memory.relation(name, kind=kind, same_as=same_as)
+        report(call, result, did=f"{name} is {', and '.join(told)}")
 
 
 def _show_relations(out: "Terminal", relations: list["RelationInfo"]) -> None:
@@ -127,7 +134,8 @@ def _show_relations(out: "Terminal", relations: list["RelationInfo"]) -> None:
 @click.option("--remove", is_flag=True, help="Take the alias away instead.")
 def alias(call: Call, name: str, alias: str, remove: bool) -> None:
     """Give an entity another name."""
-    report(call, call.memory.alias(name, alias, remove=remove))
+    did = f"{name} is {'no longer' if remove else 'also'} called {alias}"
+    report(call, call.memory.alias(name, alias, remove=remove), did=did)
 
 
 @command()
@@ -138,7 +146,7 @@ def merge(call: Call, name: str, into: str) -> None:
 
     The result is called INTO, unless only NAME is a note. Both names go on working.
     """
-    report(call, call.memory.merge(name, into))
+    report(call, call.memory.merge(name, into), did=f"{name} and {into} are one")
 
 
 @command()
@@ -146,14 +154,14 @@ def merge(call: Call, name: str, into: str) -> None:
 @click.argument("other")
 def distinct(call: Call, name: str, other: str) -> None:
     """Say that two entities must never be merged."""
-    report(call, call.memory.distinct(name, other))
+    report(call, call.memory.distinct(name, other), did=f"{name} and {other} stay apart")
 
 
 @command()
 @click.argument("name")
 def owner(call: Call, name: str) -> None:
     """Say who you are, so that "I", "me", "я" and "我" mean that entity."""
-    report(call, call.memory.owner(name))
+    report(call, call.memory.owner(name), did=f"the owner is {name}")
 
 
 @command()
@@ -164,7 +172,7 @@ def trust(call: Call, origins: tuple[str, ...]) -> None:
     `trust manual vault` makes the vault win even over what you say in chat. The default is
     `trust manual vault user calendar`.
     """
-    report(call, call.memory.trust(origins))
+    report(call, call.memory.trust(origins), did=f"the trusted origins are {', '.join(origins)}")
 
 
 @command()
@@ -217,4 +225,5 @@ def conflicts(call: Call, action: str | None, conflict: str | None) -> None:
     elif conflict is None:
         raise click.UsageError(f"Give the id of the conflict to {action}.")
     else:
-        report(call, call.memory.accept(conflict) if action == "accept" else call.memory.dismiss(conflict))
+        settle = call.memory.accept if action == "accept" else call.memory.dismiss
+        report(call, settle(conflict), did=f"{action}ed {conflict}")

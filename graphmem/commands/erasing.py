@@ -93,6 +93,7 @@ def _preview(result: "EraseResult") -> list[str]:
     from graphmem.commands.terminal import sentence
 
     deleted, redacted = _counts(result)
+    unlisted = result.erased.facts - len(result.retired_facts)
     lists = {
         "Names to take out of all text": result.names,
         "To rename": result.renamed,
@@ -100,7 +101,8 @@ def _preview(result: "EraseResult") -> list[str]:
     }
     return [
         f"To delete: {deleted}.",
-        *(f"- {sentence(fact)} [fact {fact.id}]" for fact in result.retired_facts[:_MOST_LISTED]),
+        *(f"- {sentence(fact)} [fact {fact.id}]" for fact in result.retired_facts),
+        *([f"- and {unlisted:,} more"] if unlisted > 0 else []),
         f"To redact: {redacted}.",
         *(f"{title}: {_listed(items)}" for title, items in lists.items() if items),
         result.notice,

@@ -7,7 +7,7 @@ import click
 
 from graphmem.commands.after_import import show_what_next
 from graphmem.commands.app import Call, command
-from graphmem.commands.reporting import offer_undo, report, sum_up
+from graphmem.commands.reporting import report, sum_up
 from graphmem.core.wording import counted
 
 if TYPE_CHECKING:
@@ -74,14 +74,7 @@ def forget(call: Call, path: Path) -> None:
     PATH is one that `status` lists, and need not exist any more. What the source gave stays: `undo` takes
     an import back, and `erase --source` deletes it. `import PATH` takes the source up again.
     """
-
-    def show(out: "Terminal", result: "RunResult") -> None:
-        out.line(f"Run {result.run}: {path} is no longer refreshed. What it gave stays.")
-        offer_undo(out, call, result.run)
-
-    result = call.memory.forget(path)
-    sum_up("Warning", result.warnings)
-    call.answer(result, show)
+    report(call, call.memory.forget(path), did=f"{path} is no longer refreshed. What it gave stays")
 
 
 @command()

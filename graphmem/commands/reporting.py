@@ -24,13 +24,18 @@ _MOST_SPELT_OUT = 12
 _Part = Callable[["Terminal"], None]
 
 
-def report(call: Call, result: "RunResult", lead: _Part | None = None, tail: _Part | None = None) -> None:
-    """Print a run's result, between what `lead` and `tail` have to say, and its problems on stderr."""
+def report(
+    call: Call, result: "RunResult", lead: _Part | None = None, tail: _Part | None = None, did: str = ""
+) -> None:
+    """Print a run's result, between what `lead` and `tail` have to say, and its problems on stderr.
+
+    `did` tells what counts of facts would not.
+    """
 
     def show(out: "Terminal", _: "RunResult") -> None:
         if lead:
             lead(out)
-        _show_changes(out, call, result)
+        _show_changes(out, call, result, did)
         if tail:
             tail(out)
 
@@ -51,10 +56,6 @@ def stoppable(what_is_kept: str) -> Iterator["Progress"]:
     except KeyboardInterrupt:
         click.echo(f"Stopped. {what_is_kept}", err=True)
         raise click.exceptions.Exit(1) from None
-
-
-def offer_undo(out: "Terminal", call: Call, run: int | None) -> None:
-    out.advice(f"To take it back: {call.command('undo', run)}", "dim")
 
 
 def fail_if_any(failures: Sequence["Skip"]) -> None:
@@ -102,7 +103,7 @@ def _with_new_dates_apart(result: "RunResult") -> tuple[list["Fact"], list["Fact
     )
 
 
-def _show_changes(out: "Terminal", call: Call, result: "RunResult") -> None:
+def _show_changes(out: "Terminal", call: Call, result: "RunResult", did: str) -> None:
     from graphmem.commands.terminal import sentence, shortened
 
     added, retired = result.added_facts, result.retired_facts
@@ -120,16 +121,16 @@ def _show_changes(out: "Terminal", call: Call, result: "RunResult") -> None:
         out.line(f"! {conflict.summary} [conflict {conflict.id}]", "red")
     new = result.added - len(result.added_facts) + len(added)
     gone = result.retired - len(result.retired_facts) + len(retired)
-    parts = [f"{counted(new, 'fact')} added, {gone:,} retired"] if new or gone or not redated else []
+    parts = [f"{counted(new, 'fact')} added, {gone:,} retired"] if new or gone or not (redated or did) else []
     counts = ", ".join(parts + [f"new dates for {counted(len(redated), 'fact')}"] * bool(redated))
     if result.passages:
         counts += f", {counted(result.passages, 'passage')} stored"
     if result.run is None:
         out.line(f"Dry run, so nothing was changed. It would be: {counts}.")
     else:
-        out.line(f"Run {result.run}: {counts}.")
-        if result.added or result.retired or result.claims or result.passages:
-            offer_undo(out, call, result.run)
+        out.line(f"Run {result.run}: {'; '.join(filter(None, (did, counts)))}.")
+        if did or result.added or result.retired or result.claims or result.passages:
+            out.advice(f"To take it back: {call.command('undo', result.run)}", "dim")
     if result.built_on_by:
         later = ", ".join(map(str, result.built_on_by))
         out.line(f"Later runs built on the undone one, and still count: {later}.")

@@ -38,7 +38,7 @@ def findings(call: Call, action: str | None, finding: str | None) -> None:
     elif finding is None:
         raise click.UsageError("Give the id of the finding to dismiss.")
     else:
-        report(call, call.memory.dismiss_finding(finding))
+        report(call, call.memory.dismiss_finding(finding), did=f"dismissed {finding}")
 
 
 @command()

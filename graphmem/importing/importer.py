@@ -1,10 +1,12 @@
 """`import`: find what a path holds, know it again as a source, and hand it to its importer."""
 
 import gc
+import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from graphmem.chats.databases import is_database_of
 from graphmem.chats.formats import registry as chat_formats
 from graphmem.chats.importer import import_chats
 from graphmem.core.errors import InputError
@@ -21,6 +23,7 @@ from graphmem.privacy.private_notes import rule_warnings
 from graphmem.settings import Settings
 from graphmem.store.import_job import ImportJob, location_of
 from graphmem.store.ledger import Ledger
+from graphmem.store.migrate import APPLICATION_ID
 from graphmem.store.row_filter import ERASED
 from graphmem.store.scope import Scope
 from graphmem.store.sources import known_sources
@@ -224,6 +227,12 @@ def _format_of(path: Path) -> str:
         return "vault"
     if path.is_file() and is_claims_file(path):
         return "claims"
+    if is_database_of(path, _is_a_store):
+        raise InputError(
+            f"{path} is a graphmem store. To use it, name it with --db. To go back to it as a backup, "
+            "stop all that uses your store, move that away with its -wal and -shm files, "
+            "and copy this in its place"
+        )
     if path.suffix.lower() == ".md":
         raise InputError(f"{path} is one note; import the folder of its vault")
     if path.stat().st_size == 0:
@@ -231,3 +240,7 @@ def _format_of(path: Path) -> str:
     raise InputError(
         f"{path} is no chat history, calendar or claims file; with --format you see what is wrong with it"
     )
+
+
+def _is_a_store(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("PRAGMA application_id").fetchone()["application_id"] == APPLICATION_ID)

@@ -83,7 +83,9 @@ class _Doctor:
         try:
             status = self._found.status = self._memory.status()
         except MissingStoreError:
-            yield Problem("there is no store yet", self._run("init"))
+            yield Problem(
+                "there is no store yet", f"`graphmem import PATH` makes one; or {self._run('init')}"
+            )
             return
         except GraphmemError as error:
             yield Problem(str(error), f"put a backup in its place, or {self._run('check', '--repair')}")

@@ -99,6 +99,45 @@ def test_the_undo_that_is_offered_takes_back_the_run_of_the_same_store(tmp_path,
     assert [fact["object"] for fact in cli("at", "--json").json] == ["Taras"]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        ("owner Olena", "the owner is Olena."),
+        ("alias Olena Lena", "Olena is also called Lena."),
+        ("distinct Olena Lisbon", "Olena and Lisbon stay apart."),
+        ("trust manual vault", "the trusted origins are manual, vault."),
+        ("relation plays --kind many", "plays is of the kind many."),
+        ("undo 3", "took back run 3 (add)."),
+    ],
+)
+def test_a_run_says_what_it_did_where_counts_of_facts_do_not(olena, arguments, told):
+    shown = olena(*arguments.split()).out
+    assert f"Run 4: {told}" in shown and "graphmem undo 4" in shown
+
+
+def test_undoing_an_import_of_messages_is_not_told_as_nothing(cli, jsonl):
+    cli("import", jsonl({"role": "user", "content": "I moved to Oslo."}))
+    assert cli("undo", "1").out.startswith("Run 2: took back run 1 (import).")
+    assert cli("undo", "2").out.startswith("Run 3: brought back run 1.")
+
+
+def test_a_backup_that_is_imported_is_named_as_one(olena, tmp_path):
+    olena("backup", tmp_path / "backup.db")
+    assert "is a graphmem store. To use it, name it with --db" in olena("import", tmp_path / "backup.db").err
+
+
+def test_a_preview_of_an_erase_counts_the_facts_that_it_does_not_list(cli, jsonl):
+    cli("import", jsonl(*({"subject": "Olena", "relation": "likes", "value": f"tea {n}"} for n in range(23))))
+    shown = cli("erase", "--entity", "Olena", "--dry-run").out
+    assert shown.count("[fact ") == 20 and "- and 3 more" in shown
+
+
+def test_a_name_that_only_shares_some_letters_is_not_suggested(cli):
+    cli("add", "Оксана", "reads", "Books.base")
+    cli("add", "Companies", "has", "Books.base")
+    assert cli("history", "Оксані").err.endswith("did you mean Оксана?\n")
+
+
 def test_an_empty_answer_names_the_last_known_value(olena):
     olena("retire", "Olena", "lives_in", "--at", "2025")
     olena("undo", "3")

@@ -58,7 +58,7 @@ def _alike(used: dict[str, _Objects]) -> Iterator[tuple[list[str], str, bool]]:
     """Groups of relations, why they may be one, and whether their names alone show it."""
     names = sorted(used.keys() - LINK_RELATIONS)
     for key_of, why, is_plain in (
-        (_letters, "one word in two forms", True),
+        (_letters, "one word in two forms or languages", True),
         (_NEAR_SYNONYMS.get, "words of like meaning", False),
     ):
         blocks = defaultdict(list)
