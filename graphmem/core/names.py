@@ -68,6 +68,11 @@ def note_title(path: str) -> str:
     return name[:-3] if name[-3:].lower() == ".md" and len(name) > 3 else name
 
 
+def is_note(path: str | None) -> bool:
+    """Whether a file's text is read. Any other file is only something to link to."""
+    return path is not None and path[-7:].lower().endswith((".md", ".canvas"))
+
+
 def digest(*parts: object) -> int:
     """A fingerprint of some plain values that fits an SQLite integer."""
     data = "\x1f".join(map(str, parts)).encode(errors="surrogatepass")

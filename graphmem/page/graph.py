@@ -11,10 +11,10 @@ from zlib import crc32
 import networkx as nx
 
 from graphmem.core.dates import Period
-from graphmem.core.names import fold, note_title
+from graphmem.core.names import fold, is_note, note_title
 from graphmem.core.results import Fact, is_bookkeeping
 from graphmem.core.vocabulary import BULK_RELATIONS, TAGGED
-from graphmem.page.snapshot import Entity, Snapshot, is_note
+from graphmem.page.snapshot import Entity, Snapshot
 
 NodeKind = Literal["note", "entity", "attachment", "tag", "value"]
 Layer = Literal["stated", "value", "link", "tag", "attachment", "property"]

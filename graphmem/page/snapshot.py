@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from graphmem.core.dates import Instant
 from graphmem.core.errors import InputError
-from graphmem.core.names import fold
+from graphmem.core.names import fold, is_note
 from graphmem.core.results import Fact, RunInfo
 from graphmem.page import queries
 from graphmem.page.sharing import Sharing
@@ -156,10 +156,6 @@ def _former_names(view: View) -> dict[int, list[FormerNames]]:
             group = [namings[member] for member in merged.members(entity) if member in namings]
             found.setdefault(entity, []).append(FormerNames(until, own.title, own.path, _aliases(own, group)))
     return found
-
-
-def is_note(path: str | None) -> bool:
-    return path is not None and path.lower().endswith((".md", ".canvas"))
 
 
 def _aliases(own: Naming, group: list[Naming]) -> list[str]:

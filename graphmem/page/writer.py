@@ -8,12 +8,13 @@ from urllib.parse import quote
 
 from graphmem.core.dates import Period, When, to_datetime
 from graphmem.core.errors import InputError, writing
+from graphmem.core.names import is_note
 from graphmem.core.page import Page
 from graphmem.page.graph import Graph, opening_nodes
 from graphmem.page.html import opening_network, render
 from graphmem.page.payload import Payload, wall_clock
 from graphmem.page.sharing import Sharing
-from graphmem.page.snapshot import Snapshot, is_note, take_snapshot
+from graphmem.page.snapshot import Snapshot, take_snapshot
 from graphmem.privacy.private_notes import rule_warnings
 from graphmem.store.atomic_write import draft_of
 from graphmem.store.store import Store

@@ -12,13 +12,8 @@ from typing import NamedTuple
 from graphmem.core import limits
 from graphmem.core.dates import Instant
 from graphmem.core.errors import InputError
-from graphmem.core.names import digest, storable
+from graphmem.core.names import digest, is_note, storable
 from graphmem.core.statements import Skip
-
-
-def is_note(path: str) -> bool:
-    """Whether a file's text is read. Any other file is only something to link to."""
-    return path[-7:].lower().endswith((".md", ".canvas"))
 
 
 def is_hidden(path: str) -> bool:

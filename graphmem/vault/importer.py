@@ -4,14 +4,14 @@ import json
 from pathlib import Path
 
 from graphmem.core.errors import InputError
-from graphmem.core.names import digest
+from graphmem.core.names import digest, is_note
 from graphmem.core.placement import Placer
 from graphmem.core.statements import Skip
 from graphmem.store import sources
 from graphmem.store.import_job import ImportJob
 from graphmem.store.tables import Source
 from graphmem.store.view import View
-from graphmem.vault.files import is_note, list_files
+from graphmem.vault.files import list_files
 from graphmem.vault.filter import filter_for
 from graphmem.vault.git import Repository
 from graphmem.vault.obsidian_settings import VaultSettings

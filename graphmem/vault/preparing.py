@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from graphmem.core.dates import moment
+from graphmem.core.names import is_note
 from graphmem.core.placement import Placement, Placer
 from graphmem.store.import_job import ImportJob
 from graphmem.store.names import Naming
 from graphmem.store.sources import withdraw_all
-from graphmem.vault.files import is_note
 from graphmem.vault.identity import Identities
 from graphmem.vault.note_dates import NoteDates
 from graphmem.vault.note_sync import Edit, NoteSync

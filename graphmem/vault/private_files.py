@@ -4,10 +4,11 @@ from contextlib import suppress
 from datetime import tzinfo
 
 from graphmem.core.errors import InputError
+from graphmem.core.names import is_note
 from graphmem.core.placement import Placer
 from graphmem.store.import_job import ImportJob
 from graphmem.text.decoding import decode
-from graphmem.vault.files import Listing, is_note
+from graphmem.vault.files import Listing
 from graphmem.vault.filter import VaultFilter
 from graphmem.vault.git import Commit
 from graphmem.vault.parsing.reader import read_note

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from graphmem.core.names import fold, note_title
+from graphmem.core.names import fold, is_note, note_title
 from graphmem.text.links import without_targets
-from graphmem.vault.files import is_note
 from graphmem.vault.line_holders import lines_of, size
 
 _ALIKE_ENOUGH = 0.5

@@ -2,12 +2,13 @@
 
 from functools import cache
 
+from graphmem.core.names import is_note
 from graphmem.store.import_job import ImportJob
 from graphmem.store.names import Naming, namings_of
 from graphmem.store.scope import Scope
 from graphmem.store.sources import file_spaces, withdraw_all
 from graphmem.vault.commit_times import landing_times
-from graphmem.vault.files import Listing, is_note
+from graphmem.vault.files import Listing
 from graphmem.vault.git import Commit
 from graphmem.vault.queries import refile_lapsed, refile_titles
 from graphmem.vault.revisions import refuse_mass_deletion

@@ -5,11 +5,12 @@ from contextlib import closing, nullcontext, suppress
 
 from graphmem.core.dates import Instant
 from graphmem.core.errors import InputError
+from graphmem.core.names import is_note
 from graphmem.core.statements import Skip
 from graphmem.store.import_job import ImportJob
 from graphmem.text.decoding import decode
 from graphmem.vault.commit_times import landing_times
-from graphmem.vault.files import DiskFile, Listing, is_note
+from graphmem.vault.files import DiskFile, Listing
 from graphmem.vault.git import Change, Commit, Repository
 from graphmem.vault.obsidian_settings import IGNORED
 from graphmem.vault.parallel_reading import read_all, read_history

@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from graphmem.core.dates import Instant
 from graphmem.core.errors import InputError
+from graphmem.core.names import is_note
 from graphmem.text.decoding import decode
-from graphmem.vault.files import Listing, is_note
+from graphmem.vault.files import Listing
 from graphmem.vault.filter import VaultFilter
 from graphmem.vault.obsidian_settings import TEMPLATE, VaultSettings
 from graphmem.vault.versions import Version

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterable
 
+from graphmem.core.names import is_note
 from graphmem.core.statements import Skip
-from graphmem.vault.files import is_note, paths_down_to
+from graphmem.vault.files import paths_down_to
 from graphmem.vault.git import Commit
 from graphmem.vault.sync import VaultSync
 

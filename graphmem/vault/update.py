@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from graphmem.core.dates import SECOND
 from graphmem.core.errors import InputError
+from graphmem.core.names import is_note
 from graphmem.core.statements import Skip
 from graphmem.store import sources
 from graphmem.store.import_job import ImportJob
 from graphmem.vault.commit_times import CLOCK_SLACK, landing_times
-from graphmem.vault.files import Listing, is_note
+from graphmem.vault.files import Listing
 from graphmem.vault.filter import VaultFilter
 from graphmem.vault.git import Commit, Repository
 from graphmem.vault.obsidian_settings import VaultSettings
