@@ -12,7 +12,6 @@ from graphmem.core.statements import Details, Provenance, Statement, Timing
 from graphmem.core.timeline import derive
 from graphmem.edit import claims
 from graphmem.edit.corrections import in_place_of, is_named, right_statement
-from graphmem.privacy.filter import PrivacyFilter
 from graphmem.store.claims import claim_records, live_claims, stored_claims
 from graphmem.store.facts import stopping_claim
 from graphmem.store.ledger import Ledger
@@ -100,11 +99,7 @@ def _timing(
 
 
 def _by_the_owner(view: View, fact: Fact) -> Provenance:
-    """What only a private note says stays as private as that note."""
-    note = None
-    if not PrivacyFilter(view).facts([fact]):
-        note = next((each.id for said in fact.sources for each in view.names.matches(said.source)), None)
-    return Provenance(fact.space, "manual", moment(view.now), note_id=note, place=_PLACE)
+    return Provenance(fact.space, "manual", moment(view.now), place=_PLACE)
 
 
 def _state(run: Run, ledger: Ledger, view: View, fact: Fact, right: str | None, timing: Timing) -> int | None:

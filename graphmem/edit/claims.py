@@ -78,13 +78,15 @@ def state(
         return ledger.claim(statement, by, subject, target)
 
 
-def deny(ledger: Ledger, statement: Statement, by: Provenance, subject: int, target: int | None) -> None:
+def deny(
+    ledger: Ledger, statement: Statement, by: Provenance, subject: int, target: int | None
+) -> int | None:
     """Append an end or a correction. Its edge repeats a stored one, so only its quote can be erased words."""
     if statement.quote and by.origin != "manual":
         kept = ledger.filter.claim(statement, by)
         statement = replace(statement, quote=kept and kept[0].quote)
     with ledger.unfiltered():
-        ledger.claim(statement, by, subject, target)
+        return ledger.claim(statement, by, subject, target)
 
 
 def _make_way(run: Run, ledger: Ledger, new: Statement, old: str, by: Provenance) -> None:
@@ -157,7 +159,9 @@ def end_facts(
         statement = Statement(
             fact.subject, relation, text, target is None, Timing(ended=ended, still=True), quote
         )
-        deny(ledger, statement, by._replace(space=space), fact.subject_id, target)
+        end = deny(ledger, statement, by._replace(space=space), fact.subject_id, target)
+        if by.origin == "manual":
+            ledger.rest_on(end, (each.claim for each in fact.sources), (), "basis")
 
 
 def facts_about(view: View, subject: str, relation: str, target: str | None) -> list[Fact]:

@@ -9,7 +9,6 @@ from graphmem.core.statements import Provenance, Statement, Timing
 from graphmem.core.timeline import derive
 from graphmem.core.vocabulary import ACCEPTED, RANK
 from graphmem.edit.identity import merge_entities, settle_synonyms
-from graphmem.privacy.filter import PrivacyFilter
 from graphmem.store import conflicts
 from graphmem.store.claims import StoredClaim, live_claims, stored_claims
 from graphmem.store.ledger import Ledger
@@ -85,8 +84,7 @@ def settle(run: Run, conflict_id: str, accept: bool, summary: str | None = None)
         claims = stored_claims(view, conflicts.said_together(view, found.claim.id))
         for claim in claims:
             ledger.decide_claim("dismiss", claim.id)
-        note = _private_note(view, found.claim.source) if accept and space == found.claim.space else None
-        by = Provenance(space, "manual", moment(view.now), note_id=note, place=ACCEPTED)
+        by = Provenance(space, "manual", moment(view.now), place=ACCEPTED)
         if accept and (claims[1:] or found.reason in ("disputed", "unconfirmed")):
             # A correction voids what was said before it, so the value in its place is said no earlier.
             has_correction = any(claim.is_correction for claim in claims)
@@ -95,12 +93,6 @@ def settle(run: Run, conflict_id: str, accept: bool, summary: str | None = None)
         elif accept and found.winner:
             ledger.decide_claim("dismiss", found.winner.id)
             _say_again(ledger, claims[0], by)
-
-
-def _private_note(view: View, source: str) -> int | None:
-    """What a private note says stays as private as that note, also once the owner has accepted it."""
-    is_private = PrivacyFilter(view).hides_source(source)
-    return next((each.id for each in view.names.matches(source)), None) if is_private else None
 
 
 def _confirm(ledger: Ledger, claim: StoredClaim, by: Provenance) -> None:
@@ -113,6 +105,8 @@ def _confirm(ledger: Ledger, claim: StoredClaim, by: Provenance) -> None:
     added = ledger.claim(statement, by, claim.subject_id, claim.object_id)
     if statement.details:
         ledger.repeat_details(added, [claim.id])
+    elif by.space == claim.space:
+        ledger.rest_on(added, [claim.id], (), "basis")
 
 
 def _say_again(ledger: Ledger, claim: StoredClaim, by: Provenance) -> None:
@@ -121,6 +115,8 @@ def _say_again(ledger: Ledger, claim: StoredClaim, by: Provenance) -> None:
         claim.subject_text, claim.relation, claim.object_text, claim.object_id is None, timing, claim.quote
     )
     added = ledger.claim(statement, by, claim.subject_id, claim.object_id)
+    if by.space == claim.space:
+        ledger.rest_on(added, [claim.id], (), "basis")
     rules = ledger.view.rules
     claims = live_claims(ledger.view, claim.space, claim.subject_id, claim.relation)
     lost = derive(claims, rules.kind(claim.relation, claim.space), rules.trusted).conflicts

@@ -59,19 +59,14 @@ class PrivacyFilter:
     def shows_claim(self, claim: int, note: int | None, parties: Iterable[int | None]) -> bool:
         """`note` is the one that says it, and `parties` are its subject and object."""
         return (
-            note not in self.private_notes
-            and claim not in self._inferred
-            and self._entities.isdisjoint(parties)
+            note not in self.private_notes and claim not in self._drawn and self._entities.isdisjoint(parties)
         )
 
     @cached_property
-    def _inferred(self) -> set[int]:
-        """What a dream drew from notes that have since become private."""
-        return (
-            queries.inferred_from(self._view.within(None), self._private.notes)
-            if self._private.notes
-            else set()
-        )
+    def _drawn(self) -> set[int]:
+        """The claims of no note that rest on private ones."""
+        notes = self._private.notes
+        return queries.drawn_from(self._view.within(None), notes) if notes else set()
 
     def _hides_name(self, name: str) -> bool:
         """For an entity that is no file: a link to a private note's alias, say, or into a private folder."""
@@ -100,7 +95,7 @@ class PrivacyFilter:
             if each.details and self._drew_on_private(each.claim)
             else each
             for each in sources
-            if each and not self.hides_source(each.source) and each.claim not in self._inferred
+            if each and not self.hides_source(each.source) and each.claim not in self._drawn
         ]
 
     def _drew_on_private(self, claim: int) -> bool:

@@ -1,6 +1,8 @@
 """The privacy filter's SQL. It reads undone rows too: what was private once is never shown by accident."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 
 from graphmem.store.database import as_list
 from graphmem.store.view import View
@@ -60,9 +62,24 @@ _INFERRED_FROM = f"""
 """
 
 
-def inferred_from(view: View, notes: Iterable[int]) -> set[int]:
-    """The claims that a dream drew from these notes."""
-    return {claim for (claim,) in view.query(_INFERRED_FROM, ids=as_list(notes))}
+_RESTATED = f"""
+    SELECT own.id, c.id, c.note_id {_LISTED}, (c.subject_id, c.relation) = (own.subject_id, own.relation)
+    FROM visible_basis b CROSS JOIN visible_claim own ON own.id = b.claim_id
+    CROSS JOIN visible_claim c ON c.id = b.on_claim_id
+    WHERE own.origin = 'manual' AND own.model IS NULL ORDER BY own.id
+"""
+
+
+def drawn_from(view: View, notes: Iterable[int]) -> set[int]:
+    """The claims that a dream drew from these notes, or in which the owner restated what only they say."""
+    ids = as_list(notes)
+    drawn = {claim for (claim,) in view.query(_INFERRED_FROM, ids=ids)}
+    for claim, rows in groupby(view.query(_RESTATED, ids=ids), itemgetter(0)):
+        behind = [(is_listed or on in drawn, is_alike) for _, on, is_listed, is_alike in rows]
+        is_said_elsewhere = any(is_alike and not is_drawn for is_drawn, is_alike in behind)
+        if any(is_drawn for is_drawn, _ in behind) and not is_said_elsewhere:
+            drawn.add(claim)
+    return drawn
 
 
 _BEHIND = """

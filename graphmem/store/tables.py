@@ -309,7 +309,10 @@ class Premise(LedgerRow, table=True):
 
 
 class Basis(LedgerRow, table=True):
-    """A claim or a passage, besides its own, whose words a claim's details may repeat."""
+    """A claim or a passage, besides its own, whose words a claim may repeat.
+
+    A model's details may, and so does the owner's claim that amends, ends or accepts another.
+    """
 
     __table_args__ = (_index_where_set("basis", "on_claim_id"), _index_where_set("basis", "on_passage_id"))
 

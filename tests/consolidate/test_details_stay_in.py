@@ -3,6 +3,7 @@
 import pytest
 
 from graphmem.core.placement import Rule
+from graphmem.privacy.filter import PrivacyFilter
 from tests.erase.erasing import traces
 
 SENTENCE = "Olena stopped seeing her oncologist in Porto."
@@ -110,6 +111,28 @@ def test_accepting_what_a_private_note_says_does_not_publish_it(waiting, reopen)
     owner.accept(waiting)
     assert [fact.object for fact in owner.at(subject="Taras")] == ["Basel"]
     assert "Basel" not in repr(reopen("hermes", rules).recall("Where does Taras live?"))
+
+
+def test_nor_does_it_stay_public_when_the_note_becomes_private(waiting, memory, reopen):
+    memory.accept(waiting)
+    assert "Basel" in reopen("hermes").recall("Where does Taras live?").text
+    hermes = reopen("hermes", [Rule(folder="Health", private=True)])
+    assert "Basel" not in repr(hermes.recall("Where does Taras live?"))
+
+
+@pytest.mark.parametrize("is_also_public", [False, True])
+def test_an_amended_fact_is_as_private_as_its_notes(is_also_public, memory, note, script, reopen):
+    for path in ["Health/Plans.md", *["Diary.md"] * is_also_public]:
+        note(path, f"Taras lives in Basel, says {path}.")
+    script.teach("Taras lives in Basel", "Taras|lives_in|Basel")
+    memory.consolidate(all=True)
+    for year in (2020, 2021):
+        memory.amend(memory.at(subject="Taras", relation="lives_in")[0].id, from_=year)
+    memory.retire("Taras", "lives_in", at=2024)
+    with reopen("hermes", [Rule(folder="Health", private=True)])._store.read() as view:
+        privacy = PrivacyFilter(view)
+        by_hand = view.query("SELECT id FROM visible_claim WHERE origin = 'manual'").fetchall()
+        assert [privacy.shows_claim(claim, None, ()) for (claim,) in by_hand] == [is_also_public] * 3
 
 
 def test_an_accepted_claim_outlasts_its_erased_note_without_the_quote(waiting, memory, db):
