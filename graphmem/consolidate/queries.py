@@ -36,6 +36,13 @@ _LAST = "(SELECT {} FROM live_reading WHERE passage_id = p.id AND outcome IN ({}
 _STATE = _LAST.format("outcome", "'read', 'aside', 'redo', 'follow-up', 'followed'")
 _READ = "EXISTS (SELECT 1 FROM live_reading WHERE passage_id = p.id AND outcome = 'read')"
 _REOPENING = _LAST.format("id", "'redo', 'follow-up'")
+# The last step that stands is the mark of a `--redo`, and the reading that answered it has been undone.
+_REDO_UNDONE = f"""{_READ} AND EXISTS (
+    SELECT 1 FROM live_reading marked CROSS JOIN visible_run run ON run.id = marked.run_id
+    WHERE marked.id = (SELECT max(id) FROM live_reading WHERE passage_id = p.id)
+    AND marked.outcome = 'redo' AND run.command = 'consolidate'
+    AND marked.id < (SELECT max(id) FROM visible_reading WHERE passage_id = p.id)
+)"""
 
 
 def _pending(with_aside: bool) -> str:
@@ -56,13 +63,13 @@ def _waiting(view: View, privacy: PrivacyFilter, condition: str) -> list[Waiting
 
 
 def pending(view: View, privacy: PrivacyFilter, with_aside: bool = False) -> list[Waiting]:
-    """Oldest first, follow-ups included."""
-    return _waiting(view, privacy, _pending(with_aside))
+    """Oldest first, follow-ups included. An undone redo waits no more, though its replies may come again."""
+    return _waiting(view, privacy, f"{_pending(with_aside)} AND NOT ({_REDO_UNDONE})")
 
 
 def read_passages(view: View, privacy: PrivacyFilter) -> list[Waiting]:
     """Those that have been read, and do not yet wait to be redone."""
-    return _waiting(view, privacy, f"{_READ} AND {_STATE} != 'redo' AND {_SENDABLE}")
+    return _waiting(view, privacy, f"{_READ} AND ({_STATE} != 'redo' OR {_REDO_UNDONE}) AND {_SENDABLE}")
 
 
 def reopenings(view: View, ids: Iterable[int]) -> dict[int, Again]:
@@ -93,7 +100,7 @@ def fit_for_context(view: View, privacy: PrivacyFilter, ids: Iterable[int]) -> s
 
 def count_set_aside(view: View) -> int:
     aside = "id IN (SELECT passage_id FROM live_reading WHERE outcome = 'aside')"
-    sql = f"SELECT count(*) FROM current_passage p WHERE {aside} AND {_pending(with_aside=True)}"
+    sql = f"SELECT count(*) FROM current_passage p WHERE {aside} AND {_STATE} = 'aside' AND {_SENDABLE}"
     return int(view.query(sql, private=as_list(PrivacyFilter(view).private_notes)).fetchone()[0])
 
 

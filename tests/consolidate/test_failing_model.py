@@ -45,7 +45,7 @@ def test_a_malformed_reply_is_asked_for_again(memory, say, script, server):
 
 
 @pytest.mark.parametrize("failure", FAILURES)
-def test_a_poisoned_passage_is_set_aside_and_can_be_retried(memory, say, script, server, failure):
+def test_a_poisoned_passage_is_set_aside_and_can_be_retried(memory, say, script, server, failure, tmp_path):
     script.teach("I own a kayak", "me|owns|kayak")
     script.teach("I own a tent", "me|owns|tent")
     script.override = lambda prompt: failure if "POISON" in prompt else None
@@ -60,6 +60,8 @@ def test_a_poisoned_passage_is_set_aside_and_can_be_retried(memory, say, script,
     script.override = lambda prompt: None
     retried = memory.consolidate(retry=True)
     assert (retried.added, retried.set_aside) == (1, 0)
+    waiting_again = memory.consolidate(redo=True, requests=tmp_path / "requests.jsonl")
+    assert (waiting_again.pending, waiting_again.set_aside) == (5, 0)
 
 
 @pytest.mark.parametrize("failure", FAILURES)

@@ -14,9 +14,9 @@ PADDING = " La la." * 20
 def one_round(reopen, script, jsonl, tmp_path):
     """Writes the requests, answers them all at once, and returns them."""
 
-    def answer():
+    def answer(**options):
         path = tmp_path / "requests.jsonl"
-        reopen(request_size=200).consolidate(requests=path)
+        reopen(request_size=200).consolidate(requests=path, **options)
         requests = list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
         replies = (
             {"custom_id": each["custom_id"], "reply": script(None, each["prompt"])} for each in requests
@@ -63,6 +63,28 @@ def test_redo_replaces_a_reading_as_one_run(memory, say, script, server):
     assert triples(memory.at(subject="me")) == {("me", "likes", "sailing")}
     memory.undo(redone.run)
     assert (triples(memory.at(subject="me")), memory.status().pending) == ({("me", "owns", "boat")}, 0)
+
+
+def test_one_undo_takes_back_a_redo_through_files(memory, say, script, one_round, jsonl):
+    script.teach("I sail", "me|owns|boat")
+    say("I sail a lot")
+    one_round()
+    script.claims.clear()
+    script.teach("I sail", "me|likes|=sailing")
+
+    def undo_the_replies():
+        assert triples(memory.at()) == {("me", "likes", "sailing")}
+        memory.undo(max(run.id for run in memory.runs()))
+        assert (triples(memory.at()), memory.status().pending) == ({("me", "owns", "boat")}, 0)
+
+    (request,) = one_round(redo=True)
+    undo_the_replies()
+    assert one_round() == []
+    reply = {"custom_id": request["custom_id"], "reply": script(None, request["prompt"])}
+    assert memory.consolidate(replies=jsonl(reply)).read == 1
+    undo_the_replies()
+    assert len(one_round(redo=True)) == 1
+    undo_the_replies()
 
 
 @pytest.mark.parametrize(
