@@ -5,13 +5,14 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from graphmem.core.names import relation_name, storable, tidy
+from graphmem.core.names import fold, relation_name, storable, tidy
 from graphmem.core.statements import STATUSES, Details
 from graphmem.core.vocabulary import KINDS, Kind
-from graphmem.models.protocol import ReplyError, object_schema
+from graphmem.models.protocol import ReplyError, bare_json, object_schema
 
+Word = TypeVar("Word", bound=str)
 Action = Literal["end", "replace", "correct"]
 _ACTIONS: tuple[Action, ...] = ("end", "replace", "correct")
 
@@ -56,7 +57,6 @@ SCHEMA = object_schema(
     {"claims": {"type": "array", "items": _CLAIM}, "unclear": {"type": "array", "items": _NUMBER}}
 )
 
-_FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 _WIKILINK = re.compile(r"\[\[([^\[\]|#]++)[^\[\]]*\]\]")
 _LONGEST_TEXT = 300
 _LONGEST_SENTENCE = 600
@@ -127,10 +127,8 @@ class Reply(NamedTuple):
 def read_reply(reply: object) -> Reply:
     """From text or parsed JSON. A ReplyError if it has no list of claims, or none of them can be read."""
     if isinstance(reply, str):
-        text = reply.lstrip("\ufeff").strip()
-        fenced = _FENCE.fullmatch(text)
         try:
-            reply = json.loads(fenced[1] if fenced else text, strict=False)
+            reply = json.loads(bare_json(reply), strict=False)
         except (ValueError, RecursionError) as error:
             raise ReplyError(f"the reply is not JSON ({error})") from None
     if not (isinstance(reply, dict) and isinstance(claims := reply.get("claims"), list)):
@@ -156,7 +154,7 @@ def read_proposal(claim: object) -> Proposal:
     if not (isinstance(when, dict) and isinstance(change, dict) and isinstance(quote, str)):
         raise RejectionError(Reason.MALFORMED)
     facts = _ids(change.get("facts"))
-    action = next((each for each in _ACTIONS if each == change.get("action")), None)
+    action = _choice(change.get("action"), _ACTIONS)
     subject, relation, target = (_text(claim.get(key)) for key in ("subject", "relation", "object"))
     needed = [action, target or action != "replace"] if facts else [subject, relation, target]
     if not (number.removeprefix("-").isdecimal() and all(needed)):
@@ -171,11 +169,9 @@ def read_proposal(claim: object) -> Proposal:
         relation=relation_name(relation),
         object=_unlinked(target),
         literal=_flag(claim.get("literal")),
-        kind=next((kind for kind in KINDS if kind == claim.get("kind")), None),
+        kind=_choice(claim.get("kind"), KINDS),
         dates=Dates(start, to, ended, _flag(when.get("still"))),
-        details=Details(
-            sentence, keywords, reason, next((s for s in STATUSES if s == claim.get("status")), None)
-        ),
+        details=Details(sentence, keywords, reason, _choice(claim.get("status"), STATUSES)),
         action=action,
         facts=facts,
         uses=_ids(claim.get("uses")),
@@ -190,6 +186,12 @@ def _text(value: object) -> str:
     if type(value) not in (str, int, float) or len(text := tidy(storable(str(value)))) > _LONGEST_TEXT:
         raise RejectionError(Reason.MALFORMED)
     return text
+
+
+def _choice(value: object, words: tuple[Word, ...]) -> Word | None:
+    """In any case: a "Planned" that went unread would make a fact of a plan."""
+    written = fold(value).strip(" .") if isinstance(value, str) else None
+    return next((word for word in words if word == written), None)
 
 
 def _prose(value: object) -> str | None:

@@ -131,3 +131,12 @@ def test_a_relation_with_two_objects_at_once_is_not_one():
     claims = [claim(f"me|plays|{thing}", text, kind="one") for thing in ("oboe", "harp")]
     verdict = validate({"claims": claims}, build_request([passage(text)], Known()))
     assert [accepted.kind for accepted in verdict.accepted] == ["many", "many"]
+
+
+@pytest.mark.parametrize("written", [str.title, str.upper, " {} ".format, "{}.".format])
+def test_the_schemas_words_count_however_they_are_written(written):
+    plan = judge("I may move to Oslo", "me|lives_in|Oslo", status=written("considered"))
+    assert plan.statement.relation == "considers"
+    end = judge("I quit Acme", "me|works_at|Acme", change={"action": written("end"), "facts": []})
+    assert end.statement.timing.ended
+    assert judge("I bank at Acme", "me|banks_at|Acme", kind=written("one")).kind == "one"
