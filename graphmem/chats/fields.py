@@ -19,6 +19,7 @@ from graphmem.text.jsonl import Json, check_json_values, is_too_deep
 _RECALL = ("<graphmem-recall>", "</graphmem-recall>")
 _TEXT_BLOCKS = ("text", "input_text", "output_text", "voice_note")
 _UNSPOKEN_BLOCK = re.compile("thinking|reasoning|tool|injected")
+EPOCH_COUNT = re.compile(r"\d{9,}(\.\d+)?")
 _YEAR_5138 = 1e11
 """In epoch seconds. A larger number counts milliseconds or something finer."""
 
@@ -123,7 +124,7 @@ def derived_id(seen: Counter[str], *parts: object) -> str:
 def machine_time(value: object) -> Instant | None:
     """A time as programs write it: ISO (UTC unless it says otherwise), or a count since 1970."""
     try:
-        if isinstance(value, str) and not re.fullmatch(r"\d{9,}(\.\d+)?", value):
+        if isinstance(value, str) and not EPOCH_COUNT.fullmatch(value):
             when = datetime.fromisoformat(value.strip())
             return dates.to_instant(when if when.tzinfo else when.replace(tzinfo=UTC))
         if isinstance(value, str | int | float | Decimal) and value is not True and 0 < float(value) < 1e20:

@@ -7,7 +7,15 @@ from datetime import UTC, tzinfo
 from pathlib import Path
 
 from graphmem.chats.chat_format import ChatFormat, Message, Record, file_stamp, if_changed
-from graphmem.chats.fields import as_name, clean, derived_id, machine_time, text_of, unread_blocks
+from graphmem.chats.fields import (
+    EPOCH_COUNT,
+    as_name,
+    clean,
+    derived_id,
+    machine_time,
+    text_of,
+    unread_blocks,
+)
 from graphmem.core.dates import Instant
 from graphmem.core.errors import DateError, InputError
 from graphmem.core.names import tidy
@@ -25,7 +33,8 @@ _OTHER_NAMES = {
     "date": "time",
     "text": "content",
 }
-_EPOCH_COUNT = re.compile(r"\d{9,}(\.\d+)?")
+_DIGITS_OF_A_TIME = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)([0-2]\d[0-5]\d)([0-5]\d)?")
+"""Such as 20240105100000, which as a count since 1970 would be in the year 2611."""
 _OFFSET = re.compile(r":\d\d(?:[.,]\d+)? ?(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?$")
 
 
@@ -109,7 +118,9 @@ def _time(value: object, zone: tzinfo) -> Instant | None:
     written = as_name(value)
     if not written:
         raise DateError('"time" must be a date, or seconds since 1970')
-    counted = machine_time(written) if _EPOCH_COUNT.fullmatch(written) else None
+    if digits := _DIGITS_OF_A_TIME.fullmatch(written):
+        written = f"{digits[1]}T{digits[2]}{digits[3] or '00'}"
+    counted = machine_time(written) if EPOCH_COUNT.fullmatch(written) else None
     return read_date(written, zone).start if counted is None else counted
 
 

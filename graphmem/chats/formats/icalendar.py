@@ -98,14 +98,9 @@ def _written(start: date, last: date | None) -> str:
     text = f"{start.date()} {start:%H:%M}"
     if isinstance(last, datetime):
         text += f" to {last:%H:%M}" if last.date() == start.date() else f" to {last.date()} {last:%H:%M}"
-    offset = f"{start:%z}"
-    return (
-        text
-        if not offset
-        else f"{text} UTC"
-        if offset == "+0000"
-        else f"{text} UTC{offset[:3]}:{offset[3:5]}"
-    )
+    if not (offset := f"{start:%z}"):
+        return text
+    return f"{text} UTC" if offset == "+0000" else f"{text} UTC{offset[:3]}:{offset[3:5]}"
 
 
 def _attendees(event: Any) -> list[str]:
@@ -243,7 +238,7 @@ def read(path: Path, checkpoints: Mapping[str, str], zone: tzinfo) -> Iterator[R
         if isinstance(event, Skip):
             yield event
         else:
-            uid = as_name(str(event.get("UID", ""))) or digest(event.get("SUMMARY"), event["DTSTART"].dt)
+            uid = _uid(event) or digest(event.get("SUMMARY"), event["DTSTART"].dt)
             series[uid].append(event)
     for uid, events in series.items():
         try:
@@ -299,12 +294,16 @@ def _events(text: str, name: str) -> Iterator[Any]:
                 yield Skip(f"{name}: {noun} {number}", str(error)[:200])
 
 
+def _uid(event: Any) -> str:
+    return as_name(str(event.get("UID", "")))
+
+
 def _check_times(event: Any) -> None:
     for name, problem in event.errors:
         if name in _TIMES:
             raise InputError(f"cannot read {name}: {problem}")
     if "DTSTART" not in event:
-        if is_cancelled(event) and "UID" in event:
+        if is_cancelled(event) and _uid(event):
             return
         raise InputError("no DTSTART")
     if len(values(event, "DTSTART")) > 1 or not isinstance(start := event["DTSTART"].dt, date):

@@ -125,6 +125,7 @@ def test_an_endless_series_stops_a_year_after_the_file_was_saved(calendar):
     [
         event("DTSTART:soon"),
         event("LOCATION:Nowhere"),
+        event("STATUS:CANCELLED", uid=""),
         event("DTSTART;TZID=Mars/Olympus:20240315T190000"),
         event("DTSTART:20240315T100000Z\nRRULE:FREQ=SECONDLY"),
         event("DTSTART:20240315T100000Z\nRRULE:FREQ=DAILY;INTERVAL=0"),
