@@ -24,7 +24,6 @@ from graphmem.store.facts import FactFilter, find_facts
 from graphmem.store.store import Store
 from graphmem.store.view import View
 from graphmem.text.dates import read_date
-from graphmem.text.jsonl import read_objects
 
 Recall = Callable[[str, Recalled | None], Recalled]
 """For some words, without what has been recalled already."""
@@ -92,13 +91,12 @@ class Asking:
 
     def _replies_in_file(self) -> dict[str, tuple[str, str]]:
         """The text and the place of each, by its id."""
-        if not self.replies:
-            return {}
-        lines = list(read_objects(self.replies))
-        found = files.read_replies((each for each in lines if not isinstance(each, Skip)), self.replies.name)
-        for skip in (each for each in (*lines, *found) if isinstance(each, Skip)):
-            raise InputError(f"{skip.where}: {skip.why}")
-        return {each.custom_id: (each.text, each.detail) for each in found if not isinstance(each, Skip)}
+        replies = {}
+        for found in files.read_replies(self.replies) if self.replies else ():
+            if isinstance(found, Skip):
+                raise InputError(f"{found.where}: {found.why}")
+            replies[found.custom_id] = found.text, found.detail
+        return replies
 
     def _reply(self, prompt: Prompt, name: str, replies: dict[str, tuple[str, str]]) -> Reply | None:
         """None if it is to come in a file, and has not yet."""

@@ -8,6 +8,7 @@ from graphmem.chats.queries import Whereabouts, has_captured, spaces_of_copies, 
 from graphmem.core.names import digest
 from graphmem.core.statements import Skip
 from graphmem.core.vocabulary import SHARED
+from graphmem.core.wording import counted
 from graphmem.store.import_job import ImportJob
 
 _PROJECTS = "\0projects"
@@ -61,6 +62,5 @@ class Choices:
         return stored.current and (is_own or (stored.captured and is_by_project))
 
     def report(self) -> list[Skip]:
-        count = self._count
-        why = f"left out {count:,} message{'' if count == 1 else 's'} from a pause or an excluded project"
-        return [Skip(self._job.path.name, why)] if count else []
+        why = f"left out {counted(self._count, 'message')} from a pause or an excluded project"
+        return [Skip(self._job.path.name, why)] if self._count else []

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import astuple
 from functools import lru_cache, partial
 
-from graphmem.chats.chat_format import BOT, Checkpoint, Gone, Message, Record
+from graphmem.chats.chat_format import BOT, ChatFormat, Checkpoint, Gone, Message, Record
 from graphmem.chats.choices import Choices
-from graphmem.chats.formats.registry import ChatFormat
 from graphmem.chats.queries import (
     Paired,
     UnpairedMessage,
@@ -91,8 +90,7 @@ class MessageImport:
     def take(self, record: Message | Gone) -> None:
         space: str | None = self._space
         if self.choices:
-            key = digest(self._id_scope, record.conversation, record.id)
-            space = self.choices.space_of(record, key, self._space)
+            space = self.choices.space_of(record, _key(self._id_scope, record), self._space)
         if space:
             if space not in self._in_space:
                 self._in_space[space] = _Messages(self._job, self._id_scope, space)
@@ -137,9 +135,6 @@ class _Messages:
             logged_as,
         )
 
-    def _key(self, record: Message | Gone) -> int:
-        return digest(self._id_scope, record.conversation, record.id)
-
     def _as_stored(self, message: Message) -> MessageRow | None:
         """A message is compared with the store in the form that the ledger gives it."""
         # An event's time is when it was last saved, which some calendars change at every export.
@@ -151,7 +146,7 @@ class _Messages:
             message.text,
             message.time,
             digest(*words, time, message.text),
-            self._key(message),
+            _key(self._id_scope, message),
             message.utc_offset,
             message.statements,
         )
@@ -209,7 +204,9 @@ class _Messages:
         return passage
 
     def remove(self, gone: Gone) -> None:
-        key = self._ledger.filter.message_key(self._key(gone), gone.conversation, gone.id, self._space)
+        key = self._ledger.filter.message_key(
+            _key(self._id_scope, gone), gone.conversation, gone.id, self._space
+        )
         pairs = paired_with(self._ledger.view, self._space, key)
         was_stored = self._take_out(key, pairs, gone.lapsed) or pairs
         if gone.said and self._has_logged and not was_stored and (said := self._as_stored(gone.said)):
@@ -240,6 +237,10 @@ class _Messages:
         now = moment(self._ledger.view.now)
         for claim in said_by_passage(self._ledger.view, passage):
             self._ledger.decide_claim("lapse" if lapsed else "withdraw", claim.id, now if lapsed else None)
+
+
+def _key(id_scope: str | int, record: Message | Gone) -> int:
+    return digest(id_scope, record.conversation, record.id)
 
 
 def _origin(message: Message) -> str:

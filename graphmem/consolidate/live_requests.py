@@ -55,7 +55,7 @@ class LiveRequests:
         self._extractor = extractor
         self._client = extractor.client
         self._jobs: deque[Job] = deque()
-        self._follow_ups: list[Job] = []
+        self._retries: list[Job] = []
         """What to ask in place of the requests that have just failed."""
         self._too_long: int | None = None
         """The smallest batch that has proved too long."""
@@ -85,8 +85,8 @@ class LiveRequests:
 
     def _send_group(self, batches: Iterator[Batch]) -> bool:
         """Send the next requests that share no topic; False if there are none."""
-        self._jobs.extendleft(reversed(self._follow_ups))
-        self._follow_ups.clear()
+        self._jobs.extendleft(reversed(self._retries))
+        self._retries.clear()
         extractor, client = self._extractor, self._client
         busy: set[tuple[object, ...]] = set()
         while client.has_room and (job := self._next_job(batches)):
@@ -116,7 +116,7 @@ class LiveRequests:
         """What failed in a batch is left for the next `run`; in another batch it would fail again."""
         job = Job(pending.space, pending.batch, tries=_MOST_TRIES - 1)
         if reply.is_worth_retrying or self._client.gives_more_room(pending.request, reply):
-            self._follow_ups.append(job)
+            self._retries.append(job)
         else:
             self._take(job, pending, reply)
 
@@ -132,7 +132,7 @@ class LiveRequests:
             if not reply.is_stored:
                 with self._extractor.run.write(create=False) as ledger:
                     self._client.store_reply(ledger.view, pending.request, reply)
-            self._follow_ups += self._split(replace(job, batch=pending.batch, tries=1), reply.outcome)
+            self._retries += self._split(replace(job, batch=pending.batch, tries=1), reply.outcome)
 
     def _file(self, pending: PendingRequest, reply: ModelReply) -> None:
         outcomes = self._extractor.result.outcomes

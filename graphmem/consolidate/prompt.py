@@ -1,6 +1,5 @@
 """The request that a batch of passages becomes."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from graphmem.consolidate.reply import SCHEMA
 from graphmem.core import dates
 from graphmem.core.names import relation_name, storable
 from graphmem.core.vocabulary import KINDS, LINK_RELATIONS
+from graphmem.models.protocol import json_line
 from graphmem.text.secrets import MASK, mask
 
 PROMPT_VERSION = 2
@@ -27,7 +27,6 @@ T = TypeVar("T")
 _LONGEST_NAME = 120
 _MOST_ALIASES = 5
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,4 +152,4 @@ def _name(text: str) -> str:
 
 def _quoted(text: str) -> str:
     """One line in double quotes, which nothing in the text can close."""
-    return json.dumps(storable(text), ensure_ascii=False).translate(_LINE_BREAKS)
+    return json_line(storable(text))

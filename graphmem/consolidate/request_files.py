@@ -10,7 +10,6 @@ from graphmem.consolidate.requests import Extractor
 from graphmem.core.statements import Skip
 from graphmem.models.files import read_replies, refuse_to_overwrite, write_requests
 from graphmem.models.protocol import ModelReply, ReplyError
-from graphmem.text.jsonl import read_objects
 
 MODEL = "replies file"
 """What a claim records as its model, since a file does not say who answered."""
@@ -31,10 +30,8 @@ def write(extractor: Extractor, path: Path, batches: Iterable[Batch], limit: int
 def read(extractor: Extractor, path: Path) -> None:
     """Replies are filed in the order of their requests, whatever their order in the file."""
     skipped = extractor.result.skipped
-    lines = list(read_objects(path))
-    skipped += [line for line in lines if isinstance(line, Skip)]
     replies: dict[str, list[ModelReply]] = {}
-    for reply in read_replies((line for line in lines if not isinstance(line, Skip)), path.name):
+    for reply in read_replies(path):
         if isinstance(reply, Skip):
             skipped.append(reply)
         else:

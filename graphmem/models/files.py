@@ -8,17 +8,14 @@ from pathlib import Path
 from graphmem.core.errors import InputError, writing
 from graphmem.core.names import storable
 from graphmem.core.statements import Skip
-from graphmem.models.protocol import ModelReply, ModelRequest, bare_json
+from graphmem.models.protocol import ModelReply, ModelRequest, bare_json, json_line
 from graphmem.store.atomic_write import draft_of
-from graphmem.text.jsonl import read_objects
-
-# JSON allows these raw, but many readers take them for the end of a line.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+from graphmem.text.jsonl import Json, read_objects
 
 
 def write_requests(path: Path, requests: Iterable[ModelRequest]) -> int:
     """Write one request to a line, and return how many. A failure leaves the file as it was."""
-    lines = [request_line(request) for request in requests]
+    lines = [_request_line(request) for request in requests]
     content = "".join(f"{line}\n" for line in lines).encode()
     with writing(path):
         if path.exists() and not path.is_file():  # a pipe or a terminal
@@ -42,9 +39,9 @@ def refuse_to_overwrite(path: Path, store: Path) -> None:
         raise InputError(f"{path} holds something other than requests; name another file, or delete it")
 
 
-def request_line(request: ModelRequest) -> str:
+def _request_line(request: ModelRequest) -> str:
     texts = enumerate(request.numbered_passages, 1)
-    return _json(
+    return json_line(
         {
             "custom_id": request.custom_id,
             "system": request.system,
@@ -55,21 +52,22 @@ def request_line(request: ModelRequest) -> str:
     )
 
 
-def read_replies(lines: Iterable[tuple[int, object]], name: str) -> list[ModelReply | Skip]:
-    """A reply or a skip for each parsed line of the file `name`. A reply's `detail` is its place."""
+def read_replies(path: Path) -> list[ModelReply | Skip]:
+    """A reply or a skip for each line. A reply's `detail` is its place."""
     replies: list[ModelReply | Skip] = []
-    for number, record in lines:
-        where = f"{name}:{number}"
+    for found in read_objects(path):
+        if isinstance(found, Skip):
+            replies.append(found)
+            continue
+        where = f"{path.name}:{found[0]}"
         try:
-            replies.append(_reply(record, where))
+            replies.append(_reply(found[1], where))
         except InputError as error:
             replies.append(Skip(where, str(error)))
     return replies
 
 
-def _reply(record: object, where: str) -> ModelReply:
-    if not isinstance(record, dict):
-        raise InputError('expected an object with "custom_id" and "reply"')
+def _reply(record: Json, where: str) -> ModelReply:
     custom_id, reply = record.get("custom_id"), record.get("reply")
     if not isinstance(custom_id, str) or not custom_id.strip():
         raise InputError('"custom_id" must be the text that the request had')
@@ -83,10 +81,4 @@ def _reply(record: object, where: str) -> ModelReply:
             raise InputError('"reply" is text that holds no readable JSON') from None
     if not isinstance(reply, dict):
         raise InputError('"reply" must be a JSON object, or text that holds one')
-    return ModelReply(custom_id.strip(), "ok", _json(reply), detail=where)
-
-
-def _json(value: object) -> str:
-    """Readable in any script. Half of a surrogate pair, which UTF-8 cannot hold, stays escaped."""
-    text = json.dumps(value, ensure_ascii=False).translate(_LINE_BREAKS)
-    return text.encode(errors="backslashreplace").decode()
+    return ModelReply(custom_id.strip(), "ok", json_line(reply), detail=where)

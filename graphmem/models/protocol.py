@@ -143,6 +143,16 @@ def with_schema(request: ModelRequest) -> str:
     return f"{request.system}\n\n{ask}\n{shape}"
 
 
+# JSON allows these raw, but many readers take them for the end of a line.
+_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def json_line(value: object) -> str:
+    """Readable in any script. Half of a surrogate pair, which UTF-8 cannot hold, stays escaped."""
+    text = json.dumps(value, ensure_ascii=False).translate(_LINE_BREAKS)
+    return text.encode(errors="backslashreplace").decode()
+
+
 # A JSON string holds no line break, so a fence that starts a line is never inside one.
 _FENCE = re.compile(r"^[ \t]*```", re.MULTILINE)
 _OPENING = re.compile(r"\{|\[\s*\{")

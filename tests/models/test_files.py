@@ -31,15 +31,15 @@ def test_an_unwritable_path_is_named(tmp_path):
 
 
 @pytest.mark.parametrize("reply", [json.loads(ANSWER), ANSWER, f"```json\n{ANSWER}\n```"])
-def test_a_reply_is_an_object_or_text_that_holds_one(reply):
-    replies = read_replies([(3, {"custom_id": "r1", "reply": reply})], "replies.jsonl")
-    assert replies == [ModelReply("r1", "ok", ANSWER, detail="replies.jsonl:3")]
+def test_a_reply_is_an_object_or_text_that_holds_one(reply, jsonl):
+    replies = read_replies(jsonl({"custom_id": "r1", "reply": reply}, name="replies.jsonl"))
+    assert replies == [ModelReply("r1", "ok", ANSWER, detail="replies.jsonl:1")]
 
 
 @pytest.mark.parametrize(
     ("record", "why"),
     [
-        ([], "expected an object"),
+        (7, "not a JSON object"),
         ({"reply": {}}, "custom_id"),
         ({"custom_id": 7, "reply": {}}, "custom_id"),
         ({"custom_id": "x", "reply": None}, "missing"),
@@ -49,15 +49,17 @@ def test_a_reply_is_an_object_or_text_that_holds_one(reply):
         ({"custom_id": "x", "reply": [1]}, "JSON object"),
     ],
 )
-def test_a_bad_line_costs_only_itself(record, why):
-    skip, reply = read_replies([(1, record), (2, {"custom_id": "r1", "reply": ANSWER})], "replies.jsonl")
+def test_a_bad_line_costs_only_itself(record, why, jsonl):
+    skip, reply = read_replies(jsonl(record, {"custom_id": "r1", "reply": ANSWER}, name="replies.jsonl"))
     assert skip.where == "replies.jsonl:1"
     assert why in skip.why
     assert reply.text == ANSWER
 
 
-def test_half_an_emoji_in_a_reply_stays_storable():
-    [reply] = read_replies([(1, {"custom_id": "r1", "reply": {"city": "\ud83d"}})], "replies.jsonl")
+def test_half_an_emoji_in_a_reply_stays_storable(tmp_path):
+    path = tmp_path / "replies.jsonl"
+    path.write_bytes(rb'{"custom_id": "r1", "reply": {"city": "\ud83d"}}')
+    [reply] = read_replies(path)
     assert reply.text.encode() == rb'{"city": "\ud83d"}'
 
 

@@ -3,8 +3,7 @@
 from pathlib import Path
 from pkgutil import resolve_name
 
-from graphmem.chats.chat_format import ChatFormat as ChatFormat
-from graphmem.chats.chat_format import first_records
+from graphmem.chats.chat_format import ChatFormat, first_records
 from graphmem.chats.databases import is_sqlite, open_database
 from graphmem.chats.export_files import is_zip
 from graphmem.chats.zstd import is_zstd

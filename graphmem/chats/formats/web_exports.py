@@ -131,6 +131,16 @@ def _conversation_records(conversation: object, where: str, private: Counter[str
             yield record
 
 
+def _leaf(named: str, parents: Mapping[str, str | None], bodies: dict[str, Json], time: str) -> str | None:
+    """The last message of the thread that is shown: the one named, or else the newest by the field `time`."""
+    if named in bodies:
+        return named
+    inner = set(parents.values())
+    # Backwards, so that of leaves with one time the last in the list wins.
+    leaves = [key for key in reversed(bodies) if key not in inner] or list(reversed(bodies))
+    return max(leaves, key=lambda key: machine_time(bodies[key].get(time)) or 0, default=None)
+
+
 def _chatgpt_records(conversation: Json, where: str) -> Iterator[Message | Gone | Skip]:
     """The thread that ChatGPT shows. Edited prompts and regenerated replies are gone."""
     nodes = {key: as_object(node) for key, node in as_object(conversation.get("mapping")).items()}
@@ -140,11 +150,7 @@ def _chatgpt_records(conversation: Json, where: str) -> Iterator[Message | Gone 
     time = machine_time(conversation.get("create_time"))
     name = name or digest(as_name(conversation.get("title")), time)
     time = time or machine_time(conversation.get("update_time"))
-    leaf: str | None = as_name(conversation.get("current_node"))
-    if leaf not in nodes:
-        inner = set(parents.values())
-        leaves = [key for key in reversed(nodes) if key not in inner] or list(nodes)
-        leaf = max(leaves, key=lambda key: machine_time(bodies[key].get("create_time")) or 0, default=None)
+    leaf = _leaf(as_name(conversation.get("current_node")), parents, bodies, "create_time")
     for key in ancestry(leaf, parents):
         body = bodies.pop(key)
         time = machine_time(body.get("create_time")) or time
@@ -194,12 +200,7 @@ def _claude_records(conversation: Json, where: str) -> Iterator[Message | Gone |
         if body
     }
     parents = _claude_parents(bodies)
-    leaf: str | None = as_name(conversation.get("current_leaf_message_uuid"))
-    if leaf not in bodies:
-        inner = set(parents.values())
-        # Backwards, so that of leaves with one time the last in the list wins.
-        leaves = [key for key in reversed(bodies) if key not in inner] or list(reversed(bodies))
-        leaf = max(leaves, key=lambda key: machine_time(bodies[key].get("created_at")) or 0, default=None)
+    leaf = _leaf(as_name(conversation.get("current_leaf_message_uuid")), parents, bodies, "created_at")
     for key in ancestry(leaf, parents):
         body = bodies.pop(key)
         time = machine_time(body.get("created_at")) or time
