@@ -27,7 +27,7 @@ from typing import Any, NamedTuple
 from graphmem import Memory
 from graphmem.chats.formats import hermes, hermes_words, openclaw_words, registry
 from graphmem.consolidate import inputs, prompt, reply
-from graphmem.consolidate.queue import batches
+from graphmem.consolidate.packing import batches
 from graphmem.consolidate.validator import checks
 from graphmem.core.errors import GraphmemError
 from graphmem.core.findings import Thing

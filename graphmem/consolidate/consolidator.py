@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from graphmem.consolidate import message_batches, queries, queue, request_files, sent_requests
+from graphmem.consolidate import message_batches, packing, queries, queue, request_files, sent_requests
 from graphmem.consolidate.inputs import Again
 from graphmem.consolidate.live_requests import LiveRequests
 from graphmem.consolidate.requests import Extractor
@@ -119,9 +119,9 @@ def _due(extractor: Extractor, options: ConsolidateOptions) -> Iterator[queue.Ba
         return None
     extractor.total = result.read + result.followed_up + len(new) + len(follow_ups)
     extractor.show_progress()
-    size = settings.consolidate.request_size or queue.BUDGET
+    size = settings.consolidate.request_size or packing.BUDGET
     return chain(
-        queue.in_batches(store, follow_ups, size * queue.FOLLOW_UP_SCALE, options.retry),
+        queue.in_batches(store, follow_ups, size * packing.FOLLOW_UP_SCALE, options.retry),
         queue.in_batches(store, new, size, options.retry),
     )
 

@@ -7,8 +7,9 @@ from functools import partial
 from typing import cast
 
 from graphmem.consolidate.inputs import Known, Passage
+from graphmem.consolidate.packing import halves, size_of
 from graphmem.consolidate.prompt import build_request
-from graphmem.consolidate.queue import Batch, halves, size_of
+from graphmem.consolidate.queue import Batch
 from graphmem.consolidate.requests import Extractor, PendingRequest
 from graphmem.core.dates import moment
 from graphmem.core.errors import ModelError

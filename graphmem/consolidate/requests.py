@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
 
-from graphmem.consolidate import prompt, queue, sent_requests
+from graphmem.consolidate import packing, prompt, queue, sent_requests
 from graphmem.consolidate.catalog import Catalog
 from graphmem.consolidate.claim_writer import ClaimWriter, WrittenClaim
 from graphmem.consolidate.inputs import Passage
@@ -178,10 +178,10 @@ class Extractor:
     ) -> prompt.Prompt:
         shown = queue.filtered(view, privacy, batch)
         known = known_around(view, privacy, self._catalog(view, privacy), shown)
-        size = self.settings.consolidate.request_size or queue.BUDGET
-        room = max(_LEAST_KNOWN, prompt.KNOWN_BUDGET * size // queue.BUDGET)
+        size = self.settings.consolidate.request_size or packing.BUDGET
+        room = max(_LEAST_KNOWN, prompt.KNOWN_BUDGET * size // packing.BUDGET)
         if any(passage.is_follow_up for passage in batch):  # less, if it has been split for a small context
-            room += min(room * (queue.FOLLOW_UP_SCALE - 1), 2 * queue.size_of(batch))
+            room += min(room * (packing.FOLLOW_UP_SCALE - 1), 2 * packing.size_of(batch))
         return prompt.build_request(shown, known, 0 if bare else room)
 
     def reopen(self, sent: tables.Request) -> PendingRequest:

@@ -2,8 +2,8 @@ import json
 from zoneinfo import ZoneInfo
 
 from graphmem.consolidate.inputs import Known, KnownEntity, KnownFact
+from graphmem.consolidate.packing import batches
 from graphmem.consolidate.prompt import KNOWN_BUDGET, build_request
-from graphmem.consolidate.queue import batches
 from graphmem.consolidate.reply import SCHEMA
 from graphmem.consolidate.validator.checks import validate
 from graphmem.text.dates import read_date
