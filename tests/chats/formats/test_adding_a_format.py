@@ -24,7 +24,8 @@ def pigeon(monkeypatch):
 @pytest.mark.parametrize("options", [(), ("--format", "pigeon")])
 def test_the_example_is_imported_as_the_page_shows(cli, memory, tmp_path, options):
     output = cli("import", write(tmp_path / "chat.jsonl", BLOCKS["json"]), *options)
-    assert output.out.splitlines()[:2] == BLOCKS["console"].splitlines()[1:3]
+    lines = [line.partition(" --db ")[0] for line in output.out.splitlines()]  # the page names no store
+    assert lines[:2] == BLOCKS["console"].splitlines()[1:3]
     assert memory.search("Lisbon", only="passages")[0].text == "I moved to Lisbon."
 
 
