@@ -85,6 +85,10 @@ def _change_by_hand(memory):
     memory.undo(memory.add("Olena", "knows", "Nobody").run)
     memory.undo(memory.undo(memory.add("Тарас", "plays", "chess").run).run)
     memory.merge("Тарас", "Taras")
+    memory.add("Taras", "drives", "a Skoda", value=True, from_="2019")
+    memory.correct("Taras", "drives", "a Skoda", right="a Seat")
+    memory.retire("Taras", "drives", at="2024")
+    memory.relation("resides_in", same_as="lives_in")
     memory.add("Mallory", "knows", "Olena")
     memory.erase(entity="Mallory")
 
@@ -96,6 +100,7 @@ def _use_models(db, clock):
         settings = Settings(model=server.settings("openai"), embedding=embedding)
         with graphmem.Memory(db, settings=settings, clock=clock) as memory:
             memory.consolidate(all=True)
+            memory.amend(memory.at(subject="Olena", relation="lives_in")[0].id, from_="2025-11")
             memory.embed()
 
 

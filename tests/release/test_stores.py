@@ -1,4 +1,4 @@
-"""Work that 0.1.0 began is finished by today's code. `tests/fixtures/make_unfinished.py` wrote the stores."""
+"""Work that a release began is finished by today's code. `tests/fixtures/make_unfinished.py` wrote the stores."""
 
 import json
 import shutil
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-0001"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 NAMES = {
     "Mallory Quist": ["mallory", "quist"],
     "MALLORY QUIST's": ["mallory", "quist"],
@@ -29,13 +29,13 @@ OF_SOURCES_AND_THE_FACT = ["zeppelin", "marzipan", "obsidianware"]
 ERASED = sorted({part for parts in NAMES.values() for part in parts} | set(OF_SOURCES_AND_THE_FACT))
 
 
-@pytest.fixture
-def released(db, tmp_path, clock):
+@pytest.fixture(params=sorted(folder.name for folder in FIXTURES.glob("format-*")))
+def released(request, db, tmp_path, clock):
     """Copies a fixture's store to `db`, with its sources where the store expects them."""
     clock.now += timedelta(days=30)
 
     def copy(name):
-        folder = shutil.copytree(FIXTURES / name, tmp_path / name)
+        folder = shutil.copytree(FIXTURES / request.param / name, tmp_path / name)
         (folder / "store.db").rename(db)
         with closing(sqlite3.connect(db)) as connection, connection:
             connection.execute("UPDATE source SET path = replace(path, '/home/olena', ?)", [str(folder)])
@@ -102,7 +102,7 @@ def assert_still_erased(memory):
 
 def test_the_sources_hold_what_was_erased(memory):
     for source in ("vault", "chat.jsonl", "claims.jsonl"):
-        memory.import_(FIXTURES / "erased" / source, history=False)
+        memory.import_(FIXTURES / "format-0001" / "erased" / source, history=False)
     words = ["mallory", "оксан", "小明", "ukasik", *OF_SOURCES_AND_THE_FACT]
     assert held(memory, words) == words
 
