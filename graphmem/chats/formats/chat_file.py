@@ -33,6 +33,7 @@ _OTHER_NAMES = {
     "date": "time",
     "text": "content",
 }
+_TIMES = ("time", "timestamp", "created_at", "date", "createdat", "create_time", "sent_at", "datetime")
 _DIGITS_OF_A_TIME = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)([0-2]\d[0-5]\d)([0-5]\d)?")
 """Such as 20240105100000, which as a count since 1970 would be in the year 2611."""
 _OFFSET = re.compile(r":\d\d(?:[.,]\d+)? ?(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?$")
@@ -100,11 +101,11 @@ def _message(fields: Json, zone: tzinfo, seen: Counter[str]) -> Message | None:
         return None
     conversation = as_name(fields.get("conversation")) or "chat"
     speaker = tidy(as_name(fields.get("speaker"))) or None
-    written_time = fields.get("time")
+    written_time = next((fields[name] for name in _TIMES if fields.get(name) not in (None, "")), None)
     time = _time(written_time, zone)
-    # Read in UTC for the id, so that a change of the store's zone makes no new messages.
+    # Stored ids were made of "time" alone, read in UTC so that a change of zone makes no new messages.
     message_id = as_name(fields.get("id")) or derived_id(
-        seen, conversation, _time(written_time, UTC), speaker or role, text
+        seen, conversation, _time(fields.get("time"), UTC), speaker or role, text
     )
     message = Message(conversation, message_id, role, text, time, speaker, _utc_offset(as_name(written_time)))
     if excess := message.excess:

@@ -46,6 +46,13 @@ def test_times_are_read_as_people_and_programs_write_them(path, time):
     assert (message.time, message.utc_offset) == (at("2024-01-04T22:00Z"), None)
 
 
+@pytest.mark.parametrize("name", ["timestamp", "createdAt", "create_time", "sent_at"])
+def test_a_time_under_another_name_dates_the_message_and_leaves_its_id(path, name):
+    [undated] = Imported(write_lines(path, line(time=None))).messages
+    [dated] = Imported(write_lines(path, line(time=None, **{name: "2024-01-05T10:00:00Z"}))).messages
+    assert (dated.time, dated.id) == (at("2024-01-05T10:00Z"), undated.id)
+
+
 @pytest.mark.parametrize("kind", ["Text", "TEXT", " text "])
 def test_the_type_of_a_text_block_may_be_in_any_case(path, kind):
     blocks = [{"type": kind, "text": "Hello"}, {"type": "Thinking", "text": "Hmm"}]
