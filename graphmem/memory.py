@@ -180,7 +180,7 @@ class Memory:
         requests: str | PathLike[str] | None = None,
         replies: str | PathLike[str] | None = None,
         progress: Progress = silent,
-        folder: str | None = None,
+        folder: str | Sequence[str] | None = None,
         source: str | PathLike[str] | None = None,
         since: When | None = None,
         until: When | None = None,
@@ -197,7 +197,8 @@ class Memory:
 
         out, back = (None if file is None else Path(file).expanduser() for file in (requests, replies))
         first, last = (None if when is None else self._store.period(when) for when in (since, until))
-        only = Selection(folder, None if source is None else str(source), first, last)
+        folders = (folder,) if isinstance(folder, str) else tuple(folder or ())
+        only = Selection(folders, None if source is None else str(source), first, last)
         options = ConsolidateOptions(all, dry_run, max_cost, limit, batch, retry, out, back, only, redo)
         return consolidate(self._store.run("consolidate"), self.settings, options, progress)
 

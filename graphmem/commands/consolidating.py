@@ -26,7 +26,9 @@ _LONGEST_EXAMPLE = 160
 @click.option("--retry", is_flag=True, help="Try again the passages that were set aside.")
 @click.option("--requests", type=FILE, help="Write the requests to a file, for your own agent to answer.")
 @click.option("--replies", type=FILE, help="Take in the replies to such requests.")
-@click.option("--folder", metavar="FOLDER", help="Only the notes in this folder of the vault.")
+@click.option(
+    "--folder", multiple=True, metavar="FOLDER", help="Only the notes in this folder. May be repeated."
+)
 @click.option("--source", metavar="SOURCE", help="Only this source: its path, file name or format.")
 @click.option("--since", metavar="DATE", help="Only what was said or written from this date on.")
 @click.option("--until", metavar="DATE", help="Only what was said or written up to this date, included.")

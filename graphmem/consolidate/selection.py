@@ -16,7 +16,8 @@ from graphmem.store.view import View
 class Selection:
     """Every part that is set must hold."""
 
-    folder: str | None = None
+    folders: tuple[str, ...] = ()
+    """Any of them."""
     source: str | None = None
     """Its path, its file's name, or its format."""
     since: Period | None = None
@@ -28,13 +29,13 @@ class Selection:
 
     def among(self, view: View, found: Sequence[Waiting]) -> list[Waiting]:
         first, last = self.since.start if self.since else -FOREVER, self.until.last if self.until else FOREVER
-        notes = None if self.folder is None else _notes_in(view, self.folder)
+        notes = {note for folder in self.folders for note in _notes_in(view, folder)}
         sources = None if self.source is None else _sources_named(view, self.source)
         return [
             passage
             for passage in found
             if first <= passage.said_at <= last
-            and (notes is None or passage.note_id in notes)
+            and (not self.folders or passage.note_id in notes)
             and (sources is None or passage.source_id in sources)
         ]
 

@@ -107,6 +107,14 @@ def test_filters_choose_what_is_paid_for(memory, note, say, server, only, read):
     assert result.pending == 4 - len(read)
 
 
+def test_a_folder_may_be_named_more_than_once(note, cli, tmp_path):
+    for folder in ("Daily", "People", "Work"):
+        note(f"{folder}/Note.md", f"I keep my {folder} things here.")
+    cli("consolidate", "--folder", "Daily", "--folder", "People", "--requests", tmp_path / "out.jsonl")
+    sent = (tmp_path / "out.jsonl").read_text(encoding="utf-8")
+    assert [f"my {folder} things" in sent for folder in ("Daily", "People", "Work")] == [True, True, False]
+
+
 @pytest.mark.parametrize("only", [{"folder": "Jurnal"}, {"source": "chats.jsonl"}])
 def test_a_filter_that_names_nothing_is_an_error(memory, note, only):
     note("Journal/2023-05-10.md", "It rained all day.")

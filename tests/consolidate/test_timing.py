@@ -53,6 +53,7 @@ def test_a_start_with_an_end_is_a_closed_spell():
     spell = Timing(read_date("2018", UTC), read_date("2020", UTC))
     assert timing("2018 to 2020", start="2018", ended="2020") == spell
     assert timing("since 2018", start="2018", to="present") == Timing(spell.start)
+    assert timing("since 2018", start="2018", to="unknown", still=True) == Timing(spell.start, still=True)
 
 
 def test_dates_are_read_in_the_passages_zone():

@@ -14,7 +14,8 @@ _FURTHEST_AHEAD = 50 * 366 * DAY
 
 def read_timing(dates: Dates, passage: Passage, *, is_event: bool, is_done: bool) -> Timing:
     """A DateError names a date that cannot be."""
-    written_to = None if (dates.to or "").lower() in _NO_END else dates.to
+    goes_on = (dates.to or "").lower() in (*_NO_END, *["unknown"] * dates.still)
+    written_to = None if goes_on else dates.to
     start, to, ended = (
         _read(each, passage) if each else None for each in (dates.start, written_to, dates.ended)
     )
