@@ -1,4 +1,4 @@
-"""Work that a release began is finished by today's code. `tests/fixtures/make_unfinished.py` wrote the stores."""
+"""Work that a release began is finished by today's code. `tests/fixtures/make_unfinished.py` wrote it."""
 
 import json
 import shutil
