@@ -118,6 +118,8 @@ def status(call: Call) -> None:
         for title, dream in (("last good dream", found.last_dream), ("failed dream", found.failed_dream)):
             if dream:
                 rows[title] = f"{out.time(dream.ended_at)} (run {dream.run})"
+        if call.memory.capture_state().paused:
+            rows["capture"] = "PAUSED; `graphmem resume`"
         out.table(("", ""), rows.items(), header=False)
         if found.sources:
             out.line()

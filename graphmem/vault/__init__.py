@@ -1,4 +1,5 @@
 """Importing an Obsidian vault: its settings, files and git history.
 
-Others may import `importer`, where to start; `obsidian_settings`; `parsing.tags`; and, for `erase`, `erased`.
+Others may import `importer`, where to start; `obsidian_settings`; `parsing.tags`; for `erase`, `erased`;
+and, for `status`, `state`.
 """

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 
 from graphmem.core.dates import Instant
 from graphmem.store.ledger import Ledger
+from graphmem.store.sources import cursor_value
+from graphmem.store.view import View
 
 WHOLE = ""
 """The key of the cursor that is not a file's."""
@@ -68,6 +70,12 @@ class VaultCursor:
     @classmethod
     def parse(cls, cursor: str | None) -> "VaultCursor":
         return cls(**json.loads(cursor or "{}"))
+
+
+def has_old_dates(view: View, source: int) -> bool:
+    """Whether it was last read by a graphmem that dated notes otherwise."""
+    cursor = cursor_value(view, source, WHOLE)
+    return cursor is not None and VaultCursor.parse(cursor).dating < DATING
 
 
 class VaultState:

@@ -121,6 +121,12 @@ def test_undoing_an_import_of_messages_is_not_told_as_nothing(cli, jsonl):
     assert cli("undo", "2").out.startswith("Run 3: brought back run 1.")
 
 
+def test_status_shows_a_pause(olena):
+    assert "PAUSED" not in olena("status").out
+    olena("pause")
+    assert "PAUSED" in olena("status").out
+
+
 def test_a_backup_that_is_imported_is_named_as_one(olena, tmp_path):
     olena("backup", tmp_path / "backup.db")
     assert "is a graphmem store. To use it, name it with --db" in olena("import", tmp_path / "backup.db").err

@@ -42,6 +42,12 @@ def test_the_next_import_corrects_the_dates(memory):
     assert not (again.claims or again.warnings)
 
 
+def test_status_asks_for_that_import_until_it_is_made(memory):
+    assert ["`graphmem import` corrects" in each.why for each in memory.status().warnings] == [True]
+    memory.import_()
+    assert memory.status().warnings == []
+
+
 def test_a_note_that_git_ignores_keeps_its_versions_and_is_dated_too(memory):
     memory.import_()
     assert timeline(memory, "Kept", "mood") == [
