@@ -13,6 +13,7 @@ from graphmem.core.vocabulary import ACCEPTED, ORIGINS, SHARED, TAGGED
 from graphmem.erase import queries
 from graphmem.erase.plan import Plan
 from graphmem.erase.queries import ClaimRow, NameRow, PassageRow
+from graphmem.privacy.filter import PrivacyFilter
 from graphmem.store.names import name_key
 from graphmem.store.tombstones.matching import Tombstones, is_redacted
 from graphmem.store.tombstones.redaction import has_mark
@@ -132,6 +133,11 @@ class Redactor:
         premises: dict[int, list[tuple[int | None, int | None]]] = defaultdict(list)
         for inferred, on_claim, on_passage in queries.premise_rows(plan.view):
             premises[inferred].append((on_claim, on_passage))
+        # What the owner restated of a private note is private through that note, and so cannot outlast it.
+        privacy = PrivacyFilter(plan.view)
+        for restated, on_claim, _ in queries.basis_rows(plan.view):
+            if not privacy.shows_claim(restated, None, ()):
+                premises[restated].append((on_claim, None))
         touched = plan.changes.touched("passage")
         lost_quotes: set[tuple[int, str, str | None]] = set()
         for claim in plan.claims():

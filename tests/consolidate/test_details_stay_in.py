@@ -135,6 +135,13 @@ def test_an_amended_fact_is_as_private_as_its_notes(is_also_public, memory, note
         assert [privacy.shows_claim(claim, None, ()) for (claim,) in by_hand] == [is_also_public] * 3
 
 
+def test_an_accepted_claim_goes_with_its_erased_note_if_that_is_private(waiting, reopen, db):
+    owner = reopen(rules=[Rule(folder="Health", private=True)])
+    owner.accept(waiting)
+    owner.erase(source="Health/Plans.md")
+    assert (traces(db, "Basel"), owner.check().problems) == ([], [])
+
+
 def test_an_accepted_claim_outlasts_its_erased_note_without_the_quote(waiting, memory, db):
     memory.accept(waiting)
     memory.erase(source="Health/Plans.md")
