@@ -28,6 +28,52 @@ LANGUAGE = Language(
     first_person="我",
     second_person="你 您",
     past_tense="了 过",
+    relation_questions="""
+        lives_in: 居住 住在 住 住址 地址 搬到 搬家
+        lives_in: 家 + 家在
+        works_at: 工作 上班 任职 就职 + 哪 谁 公司 单位 地方 什么时候 吗
+        works_at: 公司 单位 雇主 + 哪 什么 谁
+        works_on: 项目 + 做 负责 参与
+        job_title: 工作 + 什么工作 工作是什么
+        job_title: 职位 职业 职务
+        studies_at: 上学 读书 学习 就读 留学 + 哪 学校 大学
+        born_in: 出生 + 哪里 哪儿 在哪 地方 城市 国家 出生地
+        born_in: 老家 哪里人
+        birthday: 生日
+        birthday: 出生 + 时候 哪天 哪一天 哪年 哪一年 日期
+        age birthday: 岁 多大 年龄
+        married_to: 结婚 妻子 丈夫 老婆 老公 配偶
+        reports_to: 上司 老板 领导 汇报
+        friend_of: 朋友
+        sibling_of: 兄弟 姐妹 哥哥 弟弟 姐姐 妹妹
+        parent_of child_of: 父母 父亲 母亲 爸爸 妈妈 孩子 儿子 女儿
+        knows: 认识
+        member_of part_of: 成员 属于
+        speaks: 语言 外语 + 会 说 讲 懂
+        owns: 拥有
+        uses: 使用 用 + 什么 哪 谁
+        likes: 喜欢 爱好
+        dislikes: 不喜欢 讨厌
+        prefers: 更喜欢 偏好
+        allergic_to: 过敏
+        owes: 欠
+        plans_to: 打算 计划
+        status: 状态
+        stage: 阶段
+        priority: 优先级
+        deadline: 截止 期限
+        weight: 体重 多重
+        price: 价格 多少钱
+        salary: 工资 薪水 收入
+        met: 见过 见了 见面
+        visited attended: 去过 参加
+        bought: 买
+        sold: 卖
+    """,
+    relation_fillers="""
+        哪 哪家 哪所 哪座 哪种 哪天 哪一天 几 几月 几号 几种 城市 国家 地方 日期 时间 东西 钱
+        过 对 跟 向 都 还 啥 叫 名字 曾经 如今 当时 一直 哪裡 哪兒 什麼 現在
+    """,
     # Messages to an agent
     small_talk="[你您]好[吗啊呀]? 早上好 晚上好 早安 晚安 [谢謝][谢謝][你您]? 多谢 再见 好的 嗨 [哈嗯]++",
     operators="乘以? 除以 加上? 减去?",

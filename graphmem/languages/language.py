@@ -44,6 +44,15 @@ class Language(NamedTuple):
     past_tense: Patterns = ""
     """Words that show that a question is about the past."""
 
+    relation_questions: str = ""
+    """How built-in relations are asked for, one way to a line: `works_at: pracuj* + gdzie kto`.
+
+    A question needs one word from each side of a `+`. Those before the first stand for the relations.
+    A `*` stands for any ending.
+    """
+    relation_fillers: Words = ""
+    """Add nothing to such a question: "city" in "which city do I live in?". They may end in `*` too."""
+
     # Messages to an agent
 
     small_talk: Patterns = ""

@@ -56,7 +56,7 @@ def answering(
     """The facts and the passages, each without its tail of weak ones, the most useful first."""
     hits = _without_strangers(question.text, hits)
     top, fullest = hits[0], max(hits, key=lambda hit: hit.coverage)
-    is_settled = top.fact and top.coverage >= FULLY and words_in_common(question.text, top.fact.relation)
+    is_settled = top.fact and top.coverage >= FULLY and _asks_for(question, top.fact.relation)
 
     def is_kept(hit: Hit) -> bool:
         floor = _FLOOR_OF_FACTS if hit.fact else _FLOOR
@@ -72,11 +72,15 @@ def answering(
     return list({fact.id: fact for fact in facts}.values()), _passages(question, kept)
 
 
+def _asks_for(question: Question, relation: str) -> bool:
+    return relation in question.relations or bool(words_in_common(question.text, relation.replace("_", " ")))
+
+
 def _best_facts(question: Question, hits: Sequence[Hit]) -> list[Fact]:
     """A word of the question in the relation itself tells more than one in a sentence about it."""
 
     def worth(hit: Hit, fact: Fact) -> float:
-        by_relation = bool(words_in_common(question.text, fact.relation.replace("_", " ")))
+        by_relation = _asks_for(question, fact.relation)
         return (
             hit.score * (0.5 + hit.coverage) * _LIFT ** (by_relation + (fact.subject_id in question.entities))
         )

@@ -17,7 +17,7 @@ PLAIN_MATCH = 0.65
 """The strength of a word that stands once in a text of average length."""
 MEANING = 0.75
 """What the same meaning is worth, as a share of all the question's words."""
-_WRONG_ENTITY = 0.25
+WRONG_ENTITY = 0.25
 """The coverage that is left to a hit that has none of the question's names."""
 
 
@@ -83,7 +83,7 @@ def coverage(question: Question, shares: Strengths, closeness: float, is_on_date
 
     asked, named = share_of("asked"), share_of("name")
     if asked is not None:
-        return max(asked, closeness) * (1 if named is None else max(named, _WRONG_ENTITY))
+        return max(asked, closeness) * (1 if named is None else max(named, WRONG_ENTITY))
     if named is not None:
         return named
     return 1.0 if is_on_date else max(share_of("aside") or 0, closeness)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from graphmem import languages
 from graphmem.core.dates import Period, moment
 from graphmem.core.vocabulary import LINK_RELATIONS
 from graphmem.search import evidence, queries
@@ -28,6 +29,7 @@ _BOOKKEEPING = 0.2
 _ON_DATE = 0.2
 _MOST_BRIDGES = 8
 _MOST_LINKS = 300
+_PERSONAL = languages.words("personal_relations")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,9 @@ class FactSearch:
         found = queries.facts_matching(view, question.phrases("claim"), breadth)
         found |= queries.facts_held_by(view, closeness.nearest) if closeness.nearest else {}
         found |= self._touching(question.entities, breadth)
+        if question.relations and question.entities:  # also those that are over, or among very many
+            wanted = FactFilter(touching=self._members(question.entities), relations=[*question.relations])
+            found |= queries.stated_facts(view, wanted, breadth)
         if self._dated and all(term.role == "aside" for term in question.terms):
             found |= queries.stated_facts(view, FactFilter(changed_during=self._dated), breadth)
         self._take(found)
@@ -87,12 +92,27 @@ class FactSearch:
         terms = enumerate(self._question.terms)
         return {place: PLAIN_MATCH for place, term in terms if term.entities & entities}
 
+    def _asking_for(self, fact: FactRow) -> Strengths:
+        question = self._question
+        if fact.relation not in question.relations or self._is_anothers(fact):
+            return {}
+        # "Where does my sister live?" does not ask for my home.
+        stops_short = self._root(fact.subject_id) in question.entities and question.relations & _PERSONAL
+        return {
+            place: PLAIN_MATCH
+            for place, term in enumerate(question.terms)
+            if fact.relation in term.relations and (not stops_short or term.relations & _PERSONAL)
+        }
+
+    def _is_anothers(self, fact: FactRow) -> bool:
+        return self._question.is_only_about_the_owner and not self._ends(fact) & self._question.entities
+
     def _take(self, found: dict[int, FactRow]) -> None:
         for claim, strengths in evidence.find_strengths(
             self._view, "claim", self._question, [*found]
         ).items():
             fact = self._facts.setdefault(found[claim].id, found[claim])
-            known = self._strengths.get(fact.id) or self._naming(self._ends(fact))
+            known = self._strengths.get(fact.id) or self._naming(self._ends(fact)) | self._asking_for(fact)
             self._strengths[fact.id] = evidence.strongest([(known, 1), (strengths, 1)])
             self._claims.setdefault(fact.id, []).append(claim)
             self._of_claims[claim] = strengths
@@ -121,6 +141,11 @@ class FactSearch:
             if strengths and self._is_timely(fact):
                 for entity in sorted(self._ends(fact) - self._question.entities):
                     yield Bridge(entity, strengths, not self._question.asked.isdisjoint(strengths), fact.id)
+
+    def strangers(self) -> set[int]:
+        """Others who have the relation that is asked of the owner. Their notes have its words."""
+        asked = (fact for fact in self._facts.values() if fact.relation in self._question.relations)
+        return {self._root(fact.subject_id) for fact in asked if self._is_anothers(fact)}
 
     def links(self) -> list[Bridge]:
         """To the notes that link to a named entity, or that it links to."""
@@ -199,6 +224,7 @@ class FactSearch:
             if far == fact and own.keys() - bridge.strengths.keys():
                 shares.append((evidence.present(bridge.strengths), credit))
         close = self._close(row)
-        return evidence.coverage(
+        covered = evidence.coverage(
             self._question, evidence.strongest(shares), close, self._changed_on_date(row)
         )
+        return covered * (evidence.WRONG_ENTITY if self._is_anothers(row) else 1)

@@ -48,6 +48,7 @@ class PassageSearch:
         closeness: Closeness,
         bridges: Sequence[Bridge],
         of_claims: Mapping[int, Strengths],
+        strangers: set[int],
         breadth: int,
     ) -> None:
         self._view, self._question, self._closeness, self._bridges = view, question, closeness, bridges
@@ -55,6 +56,7 @@ class PassageSearch:
         self._root = view.names.merged.root
         self._rows = self._candidates(breadth)
         self._rows |= self._passages.by_id(of_claims.keys() - self._rows.keys()) if of_claims else {}
+        self._rows = {key: row for key, row in self._rows.items() if self._note(row) not in strangers}
         self._before: dict[int, int] = {}
         self._after: dict[int, int] = {}
         self._add_neighbours(list(self._rows))

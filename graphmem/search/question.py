@@ -12,6 +12,7 @@ from graphmem import languages
 from graphmem.core.dates import Period
 from graphmem.core.names import fold, note_title, storable
 from graphmem.core.patterns import lazy
+from graphmem.search.relation_words import relation_words
 from graphmem.store import search_index
 from graphmem.store.view import View
 from graphmem.text import common_words, scripts
@@ -52,6 +53,8 @@ class Term:
     in_claims: bool = True
     passages: int = 0
     """How many have it."""
+    relations: frozenset[str] = frozenset()
+    """A fact of one of these has the word, whatever language the relation is named in."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,17 @@ class Question:
     def asked(self) -> frozenset[int]:
         """The places of the asked terms."""
         return frozenset(place for place, term in enumerate(self.terms) if term.role == "asked")
+
+    @cached_property
+    def relations(self) -> frozenset[str]:
+        """Those that it asks for in the words of another language."""
+        return frozenset().union(*(term.relations for term in self.terms))
+
+    @cached_property
+    def is_only_about_the_owner(self) -> bool:
+        """It asks for one relation of "me", with no name and no second step."""
+        kinds = {term.relations for term in self.terms if term.role != "aside"}
+        return self.role == "user" and len(kinds) == 1 and bool(self.relations and self.entities)
 
     @cached_property
     def looks_back(self) -> bool:
@@ -119,6 +133,9 @@ def read_question(view: View, text: str, at: Period | None) -> Question:
     if date:  # the date says which talk is meant better than "discuss" does
         terms = [term for term in terms if term.role != "aside"]
     terms = _with_names(terms, named, ends)
+    if by_relations := _by_relations(view, rest, proper, named):
+        taken = {term.word for term in by_relations}
+        terms = [*by_relations, *(term for term in terms if term.role == "aside" and term.word not in taken)]
     has_other_words = bool(terms)
     if date and date.is_named:
         terms += _date_terms(date, date_words, has_other_words)
@@ -138,6 +155,20 @@ def read_question(view: View, text: str, at: Period | None) -> Question:
         is_about_then=bool(date and (date.is_firm or _PAST.search(ends) or not has_other_words)),
         role=None if is_mine == is_yours else "user" if is_mine else "assistant",
     )
+
+
+def _by_relations(view: View, text: str, proper: set[str], named: dict[int, list[str]]) -> list[Term]:
+    """The terms of a question that has only names and the words for relations. Any other gets none."""
+    if not (found := relation_words(view, text.lower())):
+        return []
+    others = _with_names([_term(word, word in proper) for word in found.others], named, text)
+    if any(term.role == "asked" for term in others):
+        return []
+    asked = (
+        Term(word, (word, *common_words.other_forms(word)), relations=relations)
+        for word, relations in found.relations.items()
+    )
+    return [*asked, *(term for term in others if term.role == "name")]
 
 
 def _term(word: str, is_proper: bool) -> Term:
@@ -256,8 +287,8 @@ def _weighed(view: View, terms: Sequence[Term]) -> list[Term]:
         )
 
     weighed = [counted(term) for term in terms]
-    known = [term for term in weighed if term.in_passages or term.in_claims]
-    unknown = [term for term in weighed if not (term.in_passages or term.in_claims)]
+    known = [term for term in weighed if term.in_passages or term.in_claims or term.relations]
+    unknown = [term for term in weighed if not (term.in_passages or term.in_claims or term.relations)]
     # An unknown pair of characters may straddle two known words, or be a word that the text shortens.
     explained = {unit for term in known if term.role != "aside" for unit in scripts.units(term.word)}
     unknown = [

@@ -76,7 +76,7 @@ def find(
     if most_passages:
         bridges = facts.bridges + facts.links()
         passages = PassageSearch(
-            view, question, period, meaning.passages, bridges, facts.in_passages(), breadth
+            view, question, period, meaning.passages, bridges, facts.in_passages(), facts.strangers(), breadth
         )
         best = _best(passages.ranked(), most_passages, scale)
         found.passages.extend(_passage_hits(view, best, passages.coverage, text))

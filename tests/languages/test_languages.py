@@ -26,8 +26,9 @@ def test_a_language_is_well_formed(language):
     for field, length in LENGTHS.items():
         assert len(getattr(language, field)) in (0, length), field
     for field in Language._fields:
-        if field != "spaced":
+        if field not in ("spaced", "relation_questions"):  # which is never read as a pattern
             assert re.compile(languages.pattern(field, [language])).groups == 0, field
+        if field != "spaced":
             assert not re.search(r"(?<!\\)[A-ZА-Я]", str(getattr(language, field))), field
 
 
