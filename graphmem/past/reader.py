@@ -1,6 +1,6 @@
 """Who looks back: the owner, who sees everything, or a model, behind the `PrivacyFilter`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from graphmem import languages
@@ -49,8 +49,14 @@ def _period(view: View, when: When) -> Period:
 
 
 class Reader:
-    def __init__(self, view: View, privacy: PrivacyFilter | None = None, at: Period | None = None) -> None:
-        self.view, self.privacy = view, privacy
+    def __init__(
+        self,
+        view: View,
+        privacy: PrivacyFilter | None = None,
+        at: Period | None = None,
+        unless: Callable[[Passage], bool] = lambda _: False,
+    ) -> None:
+        self.view, self.privacy, self._unless = view, privacy, unless
         self.until = min(at.last, view.now) if at else view.now
         """Nothing later has happened yet."""
         self._whole = cache(self._shown)
@@ -65,11 +71,12 @@ class Reader:
 
     def passages(self, ids: Iterable[int]) -> dict[int, Passage]:
         found = passages_by_id(self.view, ids).items()
-        return {key: passage for key, passage in found if not self.hides(passage.note_id)}
+        return {key: each for key, each in found if not (self.hides(each.note_id) or self._unless(each))}
 
     def messages(self, period: Period) -> list[Passage]:
         ids = queries.messages(self.view, period)
-        return list(map(self.passages(ids).__getitem__, ids))
+        passages = self.passages(ids)
+        return [passages[each] for each in ids if each in passages]
 
     def facts(self, wanted: FactFilter) -> list[Fact]:
         found = find_facts(self.view, wanted)

@@ -65,7 +65,7 @@ def recall(
             return recalled if recalled.text or budget < fitting.ROOMY else answer(is_roomy=False).recalled()
 
     if (asked := looks_back(store, question, at)) and (
-        looked := _looked_back(store, meaning_of, asked, budget, at)
+        looked := _looked_back(store, meaning_of, asked, budget, at, unless)
     ):
         return looked
     recalled = searched(question)
@@ -75,7 +75,12 @@ def recall(
 
 
 def _looked_back(
-    store: Store, meaning_of: Callable[[str], Meaning], asked: LookBack, budget: int, at: Period | None
+    store: Store,
+    meaning_of: Callable[[str], Meaning],
+    asked: LookBack,
+    budget: int,
+    at: Period | None,
+    unless: Callable[[Hit], bool] | None,
 ) -> Recalled | None:
     """The exact answer, and in the room that it leaves, what a search adds. None if there is none."""
     from graphmem.recall.looking_back import look_back  # other questions do without it
@@ -85,16 +90,16 @@ def _looked_back(
         privacy = PrivacyFilter(view)
         opening = [_opening(view, at)] if budget >= fitting.ROOMY else []
         room = budget - fitting.FRAME - fitting.size(opening)
-        if not (exact := look_back(view, privacy, asked, room, at)):
+        if not (exact := look_back(view, privacy, asked, room, at, unless)):
             return None
         room += fitting.FRAME - fitting.size(exact.lines)
         more = Recalled("")
         if meaning is not None and exact.may_add and room >= fitting.ROOMY:
-            found = gathering.search(view, privacy, asked.searched, room, at, meaning)
+            found = gathering.search(view, privacy, asked.searched, room, at, meaning, unless)
             for hits in (found.facts, found.passages):
                 hits[:] = filter(exact.may_add, hits)
-            answer = _Answer(view, privacy, found, room, at, is_whole=True, is_roomy=False).recalled()
-            more = answer if answer.known else more
+            answer = _Answer(view, privacy, found, room, at, is_whole=True, is_roomy=False, unless=unless)
+            more = added if (added := answer.recalled()).known else more
         text = fitting.wrapped([*opening, *exact.lines, *more.text.split("\n")[1:-1]])
         return Recalled(text, True, facts=more.facts, passages=[*exact.passages, *more.passages])
 
@@ -127,7 +132,9 @@ class _Answer:
         self._question, self._reader = found.question, Reader(found.question)
         self._period = at or moment(view.now)
         self._bookkeeping = bookkeeping(view)
-        self._hits = gathering.ranked_hits(view, privacy, self._reader, found, at, self._bookkeeping, unless)
+        hits = gathering.ranked_hits(view, privacy, self._reader, found, at, self._bookkeeping, unless)
+        self._wrong_fields = staleness.wrong_fields(view, hits)
+        self._hits = [staleness.as_corrected(hit, self._wrong_fields, self._reader) for hit in hits]
         self._facts = FactSection(view, privacy, at, is_roomy)
 
     def recalled(self) -> Recalled:
@@ -187,7 +194,12 @@ class _Answer:
         quotes = choosing.answering_quotes(self._hits)
         excerpts = {}
         for passage, text in beyond_facts(
-            privacy, self._question.text, map(stored.__getitem__, by_id), shown, self._bookkeeping
+            privacy,
+            self._question.text,
+            map(stored.__getitem__, by_id),
+            shown,
+            self._bookkeeping,
+            self._wrong_fields,
         ):
             sentences = self._reader.read(passage, text, quotes.get(passage.source, []))
             passage, sentences = with_line_dates(view, passage, sentences)
@@ -207,7 +219,8 @@ class _Answer:
     def _take_passages(
         self, excerpts: list[Excerpt], corrections: dict[int, list[Excerpt]], room: int
     ) -> tuple[PassageLines, int]:
-        outdated = staleness.Outdated(self._view, self._privacy, excerpts, self._period)
+        about = self._question.entities
+        outdated = staleness.Outdated(self._view, self._privacy, excerpts, about, self._period)
         self._discount(excerpts, outdated)
         said = PassageLines(self._view, self._privacy, excerpts, self._question.text, corrections)
 

@@ -1,7 +1,6 @@
 """Passages and notes as cited lines."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, islice
 
@@ -15,7 +14,7 @@ from graphmem.query.notes import note_text
 from graphmem.recall.fact_lines import LONGEST_VALUE, FactLine, space_label, weak_origin
 from graphmem.recall.fitting import Entry, words_in_common
 from graphmem.recall.sentences import Sentence
-from graphmem.recall.staleness import SUPERSEDES
+from graphmem.recall.staleness import FIELD_OR_TASK, SUPERSEDES
 from graphmem.store.facts import FactFilter, edges
 from graphmem.store.names import Naming
 from graphmem.store.passages import Passage
@@ -27,7 +26,6 @@ from graphmem.text.search_terms import all_words, telling_words
 _LONGEST_HEADING = 60
 _MOST_LINKED = 3
 _FILLER_WORDS = 1
-_FIELD_OR_TASK = re.compile(r"(?:[-*+] )?[^:.!?\[(]{1,60}:: |[-*+] \[.\] ")
 
 
 def cite_passage(view: View, privacy: PrivacyFilter, passage: Passage, remark: str | None = None) -> str:
@@ -72,6 +70,7 @@ def beyond_facts(
     passages: Iterable[Passage],
     shown: Sequence[FactLine],
     bookkeeping: frozenset[str],
+    wrong_fields: Collection[tuple[int, str]],
 ) -> list[tuple[Passage, str]]:
     """Each passage on one line, less what the facts say. Of those that say the same, the latest stays."""
     facts = [fact for line in shown for fact in line.facts]
@@ -81,9 +80,11 @@ def beyond_facts(
 
     def is_wanted(passage: Passage, line: str) -> bool:
         """A field or a task is a fact of its own, so here it would be a repeat or beside the point."""
+        if (passage.id, line) in wrong_fields:
+            return False
         if passage.note_id and ":" in line and relation_name(line.partition(":")[0]) in bookkeeping:
             return bool(words_in_common(question, line))
-        if not (passage.note_id and _FIELD_OR_TASK.match(line)):
+        if not (passage.note_id and FIELD_OR_TASK.match(line)):
             return True
         return (passage.source, line) not in quotes and bool(words_in_common(question, line))
 
@@ -113,7 +114,7 @@ def _only_restates(passage: Passage, text: str, facts: Sequence[Fact]) -> bool:
 def _is_quoted(passage: Passage, fact: Fact) -> bool:
     """Its sentence is in the passage. A field is not one, as it is taken out on its own."""
     quotes = (each.quote for each in fact.sources if each.source == passage.source and each.quote)
-    return any(quote in passage.text and not _FIELD_OR_TASK.match(quote) for quote in quotes)
+    return any(quote in passage.text and not FIELD_OR_TASK.match(quote) for quote in quotes)
 
 
 def is_outdated(passage: Passage, shown: Sequence[FactLine]) -> bool:
@@ -126,7 +127,7 @@ def is_outdated(passage: Passage, shown: Sequence[FactLine]) -> bool:
 
 def opening_words(view: View, privacy: PrivacyFilter, note: Naming, at: Period | None) -> str:
     lines = privacy.prose(without_properties(note_text(view, note, at) or ""), urls=False).split("\n")
-    return " ".join(line for line in lines if not is_heading(line) and not _FIELD_OR_TASK.match(line))
+    return " ".join(line for line in lines if not is_heading(line) and not FIELD_OR_TASK.match(line))
 
 
 def linked_notes(

@@ -18,6 +18,7 @@ from graphmem.recall import fitting
 from graphmem.recall.fact_lines import space_label, weak_origin
 from graphmem.recall.fitting import Entry
 from graphmem.recall.past_questions import LookBack
+from graphmem.search.ranking import passage_hit
 from graphmem.store.passages import passages_by_id
 from graphmem.store.view import View
 
@@ -41,10 +42,16 @@ class _Section(NamedTuple):
 
 
 def look_back(
-    view: View, privacy: PrivacyFilter, asked: LookBack, room: int, at: Period | None
+    view: View,
+    privacy: PrivacyFilter,
+    asked: LookBack,
+    room: int,
+    at: Period | None,
+    unless: Callable[[Hit], bool] | None,
 ) -> Exact | None:
     """None if nothing is found, or fits: an ordinary search may still have something."""
-    reader, lines = Reader(view, privacy, at), _Lines(view, privacy)
+    reader = Reader(view, privacy, at, lambda passage: bool(unless and unless(passage_hit(passage, 1, 1))))
+    lines = _Lines(view, privacy)
     for period in asked.periods or (None,):
         try:
             if asked.kind == "activity" and period:

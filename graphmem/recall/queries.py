@@ -62,52 +62,6 @@ def latest_names(view: View, limit: int) -> list[tuple[int, str]]:
     return view.query(sql, limit=limit).fetchall()
 
 
-class StaleClaim(NamedTuple):
-    passage: int
-    quote: str | None
-    subject: int
-    relation: str
-    fact: int | None
-    """None if it has been corrected, or lost to another."""
-
-
-_STALE = f"""
-    SELECT c.passage_id, c.quote, c.subject_id, c.relation, f.id FROM unwithdrawn_claim c
-    LEFT JOIN current_support s ON s.claim_id = c.id AND s.holds LEFT JOIN visible_fact f ON f.id = s.fact_id
-    WHERE c.passage_id {_LISTED} AND c.model IS NOT NULL AND NOT (c.is_end OR c.is_correction)
-    AND c.doubt IS NULL AND c.to_at IS NULL AND (f.id IS NULL OR f.valid_to <= :start)
-"""
-
-
-def stale_claims(view: View, passages: Iterable[int], period: Period) -> list[StaleClaim]:
-    """What a model read in these passages as going on, but was over before a period or never true."""
-    return list(map(StaleClaim._make, view.query(_STALE, ids=as_list(passages), start=period.start)))
-
-
-_SUPERSEDING = f"""
-    SELECT * FROM (
-        SELECT object_id, id, valid_from, valid_to FROM current_fact
-        WHERE object_id {_LISTED} AND +relation IN (SELECT value FROM json_each(:new))
-        UNION ALL SELECT subject_id, id, valid_from, valid_to FROM current_fact WHERE subject_id {_LISTED}
-        AND (+relation IN (SELECT value FROM json_each(:old))
-             OR +value_key IN (SELECT value FROM json_each(:states)))
-    ) WHERE valid_from <= :last AND coalesce(valid_to > :last, 1)
-"""
-
-
-def superseding(
-    view: View, notes: set[int], period: Period, new: Iterable[str], old: Iterable[str], states: Iterable[str]
-) -> dict[int, list[int]]:
-    """The facts that say of each note that it is superseded: by a relation of the `new` note or the `old`."""
-    words = {"new": as_list(new), "old": as_list(old), "states": as_list(states)}
-    found: dict[int, list[int]] = {}
-    for note, fact, *_ in (
-        view.query(_SUPERSEDING, ids=as_list(notes), last=period.last, **words) if notes else ()
-    ):
-        found.setdefault(note, []).append(fact)
-    return found
-
-
 class NoteState(NamedTuple):
     edited_at: Instant
     """When its newest passage was said."""

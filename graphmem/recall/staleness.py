@@ -1,7 +1,8 @@
 """What must come with a sentence so that a stale value never stands alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cache
 
 from graphmem import languages
@@ -9,15 +10,17 @@ from graphmem.core.dates import Period
 from graphmem.core.patterns import lazy
 from graphmem.core.results import Fact, Hit
 from graphmem.privacy.filter import PrivacyFilter
-from graphmem.recall import queries
-from graphmem.recall.sentences import Excerpt
+from graphmem.recall import queries, stale_queries
+from graphmem.recall.sentences import Excerpt, Reader
 from graphmem.search.ranking import passage_hit
 from graphmem.store.facts import facts_by_id, of_timeline
 from graphmem.store.passages import passages_by_id
 from graphmem.store.view import View
+from graphmem.text.markdown import without_properties
 
 CHANGED = "since changed"
 SUPERSEDES = languages.words("supersedes")
+FIELD_OR_TASK = lazy(r"(?:[-*+] )?[^:.!?\[(]{1,60}:: |[-*+] \[.\] ")
 _SUPERSEDED_BY = languages.words("superseded_by")
 _SUPERSEDED = languages.words("superseded_states")
 _CORRECTING = lazy(languages.bounded("correction_words"), re.I)
@@ -72,26 +75,46 @@ def later_updates(answer: Hit, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
     return list(filter(is_update, excerpts))[:_MOST_UPDATES]
 
 
+def wrong_fields(view: View, hits: Sequence[Hit]) -> set[tuple[int, str]]:
+    """The properties and fields that a note still has, though they were taken back, each with its passage."""
+    texts = {hit.id: hit.text for hit in hits if not hit.fact and hit.conversation is None}
+    return {
+        (passage, line)
+        for passage, line in (stale_queries.lines_taken_back(view, texts) if texts else ())
+        if FIELD_OR_TASK.match(line) or line not in without_properties(texts[passage])
+    }
+
+
+def as_corrected(hit: Hit, wrong: Collection[tuple[int, str]], reader: Reader) -> Hit:
+    """A passage does not answer by a line that is left out of it."""
+    if hit.fact or not any(passage == hit.id for passage, _ in wrong):
+        return hit
+    rest = "\n".join(line for line in hit.text.split("\n") if (hit.id, line.strip()) not in wrong)
+    lost = reader.asked_in(hit.text) - reader.asked_in(rest)
+    return replace(hit, coverage=max(0, hit.coverage - reader.share(lost)))
+
+
 class Outdated:
     """The sentences from which a fact was read that no longer holds, and the notes that were superseded."""
 
     def __init__(
-        self, view: View, privacy: PrivacyFilter, excerpts: Sequence[Excerpt], period: Period
+        self, view: View, privacy: PrivacyFilter, excerpts: Sequence[Excerpt], about: set[int], period: Period
     ) -> None:
         self._view, self._prose = view, cache(privacy.prose)
         passages = [each.passage for each in excerpts]
-        self._claims: dict[int, list[queries.StaleClaim]] = {}
-        for claim in queries.stale_claims(view, (each.id for each in passages), period):
-            if view.rules.kind(claim.relation) != "event":
+        self._claims: dict[int, list[stale_queries.StaleClaim]] = {}
+        subjects = [member for entity in about for member in view.names.merged.members(entity)]
+        for claim in stale_queries.stale_claims(view, passages, subjects, period):
+            if claim.fact is None or view.rules.kind(claim.relation) != "event":
                 self._claims.setdefault(claim.passage, []).append(claim)
         notes = {each.note_id for each in passages if each.note_id}
-        superseding = queries.superseding(view, notes, period, SUPERSEDES, _SUPERSEDED_BY, _SUPERSEDED)
+        superseding = stale_queries.superseding(view, notes, period, SUPERSEDES, _SUPERSEDED_BY, _SUPERSEDED)
         self._superseding = {
             note: [fact.id for fact in privacy.facts(facts_by_id(view, ids))]
             for note, ids in superseding.items()
         }
 
-    def claims_in(self, excerpt: Excerpt, place: int) -> list[queries.StaleClaim]:
+    def claims_in(self, excerpt: Excerpt, place: int) -> list[stale_queries.StaleClaim]:
         sentence = excerpt.sentences[place].text.strip()
         quoted = (
             (claim, self._prose(claim.quote or "")) for claim in self._claims.get(excerpt.passage.id, ())

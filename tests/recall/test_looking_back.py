@@ -2,6 +2,7 @@ import pytest
 
 from graphmem.agents.tools import Tools
 from graphmem.recall.past_questions import looks_back
+from tests.recall.scenes import said
 from tests.vault.vaults import Vault
 
 QUESTIONS = {
@@ -124,3 +125,19 @@ def test_a_month_of_chat_is_told_by_more_than_its_opening(memory):
     memory.log(user="Now the tide tables need a parser.", conversation="c", said_at="2022-03-04T11:00")
     text = memory.recall("What was I working on in March 2022?").text
     assert (text.count("invoice script"), text.count("tide tables")) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What was I working on in March 2025?",
+        "When did I last mention Atlas?",
+        "What did I decide about Atlas?",
+    ],
+)
+def test_an_exact_answer_leaves_out_what_is_of_no_use(memory, jsonl, question):
+    old = said("I decided to print Atlas in Riga.", conversation="old")
+    memory.import_(jsonl(old, said("I decided to bind Atlas in linen.", "2025-03-05T10:00:00Z", "this")))
+    assert "linen" in memory.recall(question).text
+    text = memory.recall(question, unless=lambda hit: hit.conversation == "this").text
+    assert ("Riga" in text, "linen" in text) == (True, False)

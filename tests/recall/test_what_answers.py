@@ -234,3 +234,11 @@ def test_a_correction_in_another_space_stays_there(db, clock, jsonl):
     with Memory(db, space="home", clock=clock) as memory:
         text = memory.recall("When is the dentist?").text
     assert ("Monday" in text, "Tuesday" in text) == (True, False)
+
+
+@pytest.mark.parametrize("fields", [{"kind": "event"}, {"kind": "many"}])
+def test_a_message_is_marked_once_its_fact_is_retracted(memory, chat, read, fields):
+    chat("The man in the green hat sold me a kayak.")
+    read(("sold me a kayak", "me|got|kayak", fields))
+    memory.retract(memory.search("kayak", only="facts")[0].id)
+    assert "since changed] The man" in memory.recall("green hat").text
