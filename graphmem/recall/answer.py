@@ -135,7 +135,9 @@ class _Answer:
         hits = gathering.ranked_hits(view, privacy, self._reader, found, at, self._bookkeeping, unless)
         self._wrong_fields = staleness.wrong_fields(view, hits)
         self._hits = [staleness.as_corrected(hit, self._wrong_fields, self._reader) for hit in hits]
-        self._facts = FactSection(view, privacy, at, is_roomy)
+        date = found.question.date
+        then = date.periods[0] if date and found.question.is_about_then else None
+        self._facts = FactSection(view, privacy, at, then, is_roomy)
 
     def recalled(self) -> Recalled:
         """Facts get up to half of the room and linked notes a fifth of the rest, or what passages leave."""

@@ -17,6 +17,7 @@ from graphmem.store.view import View
 from graphmem.text.markdown import cut
 
 LAST_KNOWN = "last known, no longer true"
+_TRUE_THEN = "true then, no longer"
 LONGEST_VALUE = 200
 _LONGEST_NAME = 80
 _MOST_SOURCES = 2
@@ -41,9 +42,12 @@ class FactLine:
 
 
 def with_timelines(
-    view: View, privacy: PrivacyFilter, found: Sequence[Fact], period: Period
+    view: View, privacy: PrivacyFilter, found: Sequence[Fact], period: Period, then: Period | None = None
 ) -> list[FactLine]:
-    """A line for each fact that was found. One that has been replaced goes under its successor."""
+    """A line for each fact that was found. One that has been replaced goes under its successor.
+
+    `then` is an earlier date that was asked about. What held on it leads its timeline.
+    """
     keys: dict[tuple[int, str], list[Fact]] = {}
     for fact in found:
         keys.setdefault(_key(view, fact), []).append(fact)
@@ -55,12 +59,14 @@ def with_timelines(
             nearby += newest_facts(view, replace(wanted, during=period), _MOST_TRUE)
         if kind == "one":
             nearby += newest_facts(view, replace(wanted, ended_by=period.start), _MOST_REPLACED + 1)
+        if then and kind != "event":
+            nearby += newest_facts(view, replace(wanted, during=then), _MOST_TRUE)
     asked = {fact.id for fact in found}
     for fact in privacy.facts(
         facts_by_id(view, [each for each in dict.fromkeys(nearby) if each not in asked])
     ):
         keys.setdefault(_key(view, fact), []).append(fact)
-    return [line for facts in keys.values() for line in _of_key(view, privacy, facts, period, asked)]
+    return [line for facts in keys.values() for line in _of_key(view, privacy, facts, period, then, asked)]
 
 
 def _key(view: View, fact: Fact) -> tuple[int, str]:
@@ -68,7 +74,12 @@ def _key(view: View, fact: Fact) -> tuple[int, str]:
 
 
 def _of_key(
-    view: View, privacy: PrivacyFilter, facts: list[Fact], period: Period, asked: set[int]
+    view: View,
+    privacy: PrivacyFilter,
+    facts: list[Fact],
+    period: Period,
+    then: Period | None,
+    asked: set[int],
 ) -> list[FactLine]:
     kind = view.rules.kind(facts[0].relation)
     if kind == "event":
@@ -79,9 +90,12 @@ def _of_key(
         true = [FactLine(fact) for fact in own if fact.is_true_in(period)]
         past = [fact for fact in own if fact.is_over_by(period)]
         past.sort(key=lambda fact: fact.valid_to or fact.valid_from, reverse=True)
-        if past and not true:
+        held = [fact for fact in past if then and fact.is_true_in(then)]
+        past = [fact for fact in past if fact not in held]
+        lines += [FactLine(fact, _TRUE_THEN) for fact in reversed(held)]
+        if past and not (true or held):
             true = [FactLine(past.pop(0), LAST_KNOWN)]
-        if kind == "one" and past:
+        if kind == "one" and past and true:
             true.sort(key=lambda line: line.fact.valid_from, reverse=True)
             older = [fact for fact in past[1:] if fact.id in asked]
             true[-1].replaced = [past[0], *older[:_MOST_REPLACED]]

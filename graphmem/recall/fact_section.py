@@ -17,8 +17,10 @@ _Written = tuple[FactLine, str]
 
 
 class FactSection:
-    def __init__(self, view: View, privacy: PrivacyFilter, at: Period | None, is_roomy: bool) -> None:
-        self._view, self._privacy, self._at = view, privacy, at
+    def __init__(
+        self, view: View, privacy: PrivacyFilter, at: Period | None, then: Period | None, is_roomy: bool
+    ) -> None:
+        self._view, self._privacy, self._at, self._then = view, privacy, at, then
         self._title = _FACTS_WITH_SIGHTINGS if is_roomy else _FACTS
         self._taken: list[_Written] = []
 
@@ -55,7 +57,7 @@ class FactSection:
     def _new_lines(self, facts: Sequence[Fact]) -> list[FactLine]:
         view, privacy, at = self._view, self._privacy, self._at
         begun = [fact for fact in privacy.facts(facts) if has_begun(fact, at)]
-        lines = with_timelines(view, privacy, begun, at or moment(view.now)) if begun else []
+        lines = with_timelines(view, privacy, begun, at or moment(view.now), self._then) if begun else []
         shown = {line.fact.id for line in self.shown}
         return [line for line in lines if line.fact.id not in shown]
 

@@ -31,6 +31,18 @@ def test_a_fact_comes_with_its_interval_its_source_and_what_it_replaced(memory, 
     assert recalled.text.count("Kyiv") == recalled.text.count("lives_in") == 1
 
 
+@pytest.mark.parametrize("relation", ["lives_in", "works_at"])
+@pytest.mark.parametrize("when", ["in 2012", "in March 2012"])
+def test_what_held_on_the_date_of_the_question_comes_first(memory, relation, when):
+    for place, first, last in (("Lviv", 2010, 2013), ("Oslo", 2014, 2015), ("Kyiv", 2016, 2022)):
+        memory.add("Olena", relation, place, from_=first, to=last)
+    memory.add("Olena", relation, "Lisbon", from_=2023)
+    text = memory.recall(f"Where did Olena {relation[:4]} {when}?").text
+    first, second, *_ = [line for line in text.splitlines() if line.startswith("- ")]
+    assert first.endswith("Lviv (2010 through 2013; true then, no longer)")
+    assert second.endswith("Lisbon (since 2023)")
+
+
 def test_the_notes_that_a_passage_links_to_are_opened(memory, vault):
     vault(
         {"Diary.md": "Bought a kayak from [[Bruno|my neighbour]].", "Bruno.md": "# Bruno\nA retired pilot."}
