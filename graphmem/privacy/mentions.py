@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from graphmem import languages
 from graphmem.core.limits import NAME_WORDS
-from graphmem.core.names import fold, relation_name
+from graphmem.core.names import relation_name
 from graphmem.core.patterns import lazy
 from graphmem.core.vocabulary import BULK_RELATIONS, EVERYDAY_RELATIONS
+from graphmem.privacy.word_forms import is_form, key
 from graphmem.text.common_words import STOP_WORDS
-from graphmem.text.inflection import is_cyrillic
-from graphmem.text.search_terms import stem
 
 Keys = tuple[str, ...]
+Words = tuple[str, ...]
 
 _EVERYDAY_TITLES = languages.words("everyday_titles")
 _FILE_KEYS = languages.words("bookkeeping_keys") | languages.words("created_keys")
@@ -27,6 +27,7 @@ _UNSPACED = (
 )
 _WORD = lazy(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]++|[\u0300-\u036f])++")
 _BREAK = lazy(r"[.!?;]\s|[。！？；，]|\n\s*\n")
+_IN_A_SENTENCE = lazy(r"[\w,] $")
 _AS_A_FILE = lazy(r"\.(?:md|canvas)\b|#\S", re.I)
 _EXTENSION = lazy(r"\.(?:md|canvas)\b", re.I)
 _SUBPATH = lazy(r"[^\w\s#]{0,2}(?:#\^?(?=\S)|(?P<as_displayed> > ))")
@@ -44,22 +45,26 @@ class _Name(NamedTuple):
 
 class _Words(NamedTuple):
     text: str
-    keys: Keys
+    written: Words
     places: list[tuple[int, int]]
 
-    def has(self, name: Keys, first: int) -> bool:
-        return first >= 0 and self.keys[first : first + len(name)] == name
+    def has(self, name: Words, first: int) -> bool:
+        own = self.written[first : first + len(name)] if first >= 0 else ()
+        if len(own) != len(name):
+            return False
+        start = self.places[first][0]
+        is_a_name = len(name) > 1 or bool(
+            own[0].istitle() and _IN_A_SENTENCE.search(self.text, max(start - 2, 0), start)
+        )
+        return all(is_form(written, word, is_a_name) for written, word in zip(own, name, strict=True))
 
 
-@lru_cache(maxsize=65_536)
-def _key(word: str) -> str:
-    """The same for a word in any letter case, and for a Ukrainian or Russian one in any grammatical case."""
-    folded = fold(word)
-    return stem(folded) if is_cyrillic(folded) else folded
+def _words(text: str) -> Words:
+    return tuple(_WORD.findall(text))
 
 
 def _keys(text: str) -> Keys:
-    return tuple(map(_key, _WORD.findall(text)))
+    return tuple(map(key, _WORD.findall(text)))
 
 
 @lru_cache(maxsize=4096)
@@ -84,7 +89,7 @@ class Mentions:
         self._lengths: dict[str, set[int]] = defaultdict(set)
         """Of the names that begin with a word."""
         self._public_paths = public_paths
-        self._headings_of = cache(lambda note: {_keys(heading) for heading in headings_of(note)} - {()})
+        self._headings_of = cache(lambda note: {_words(heading) for heading in headings_of(note)} - {()})
         self._public_with = cache(self._public_names_with)
 
     def add_name(self, name: str, note: int | None = None) -> None:
@@ -113,27 +118,30 @@ class Mentions:
         keys = _keys(text)
         if self._lengths.keys().isdisjoint(keys):
             return
-        words = _Words(text, keys, [word.span() for word in _WORD.finditer(text)])
-        for first, key in enumerate(keys):
-            for length in self._lengths.get(key, ()):
-                if first + length <= len(keys) and (end := self._mention_at(words, first, length)):
+        words = _Words(text, _words(text), [word.span() for word in _WORD.finditer(text)])
+        for first, opening in enumerate(keys):
+            for length in self._lengths.get(opening, ()):
+                own = keys[first : first + length]
+                if len(own) == length and own in self._names and (end := self._mention_at(words, first, own)):
                     yield words.places[first][0], end
 
-    def _mention_at(self, words: _Words, first: int, length: int) -> int | None:
+    def _mention_at(self, words: _Words, first: int, keys: Keys) -> int | None:
         """The end of the mention that some words are, if they are one."""
-        text, keys = words.text, words.keys[first : first + length]
+        text, length = words.text, len(keys)
         start, end = words.places[first][0], words.places[first + length - 1][1]
-        names = [name for name in self._names.get(keys, ()) if _is_meant(name, text, start, end)]
+        spelled = (name for name in self._names[keys] if words.has(_words(name.text), first))
+        names = [name for name in spelled if _is_meant(name, text, start, end)]
         if not names:
             return None
+        public = [each for name in names for each in self._public_with(_words(name.text))]
         if all(name.is_folder for name in names):
             rest = _end_of(_REST_OF_TOKEN, text, end) if _AS_A_FOLDER.match(text, end) else end
-            return None if self._public_with(keys) else rest
+            return None if public else rest
         notes = {name.note for name in names if name.note}
         closings = (found[0] for name in names if (found := _CLOSING_MARKS.search(name.text)))
         end += max((len(marks) for marks in closings if text.startswith(marks, end)), default=0)
         end, has_own_heading = self._with_subpath(words, _end_of(_EXTENSION, text, end), notes)
-        is_public = any(words.has(name, first - before) for name, before in self._public_with(keys))
+        is_public = any(words.has(name, first - before) for name, before in public)
         return end if has_own_heading or not is_public else None
 
     def _with_subpath(self, words: _Words, end: int, notes: set[int]) -> tuple[int, bool]:
@@ -150,13 +158,14 @@ class Mentions:
                 end = _end_of(_REST_OF_TOKEN, words.text, mark.end())
         return end, has_own_heading
 
-    def _public_names_with(self, keys: Keys) -> set[tuple[Keys, int]]:
+    def _public_names_with(self, private: Words) -> set[tuple[Words, int]]:
         """The titles and paths of public notes that hold a name, each with the number of words before it."""
         found = set()
-        for path in self._public_paths_with.get(keys[0], ()):
+        for path in self._public_paths_with.get(key(private[0]), ()):
             parts = path.removesuffix(".md").split("/")
-            for name in (_keys("/".join(parts[start:])) for start in range(len(parts))):
-                found |= {(name, at) for at in range(len(name)) if name[at : at + len(keys)] == keys}
+            for name in (_words("/".join(parts[start:])) for start in range(len(parts))):
+                places = range(len(name) - len(private) + 1)
+                found |= {(name, at) for at in places if all(map(is_form, name[at:], private))}
         return found
 
     @cached_property
@@ -164,8 +173,8 @@ class Mentions:
         """By each of their words that begins a private name."""
         found = defaultdict(list)
         for path in self._public_paths():
-            for key in self._lengths.keys() & _keys(path):
-                found[key].append(path)
+            for opening in self._lengths.keys() & _keys(path):
+                found[opening].append(path)
         return found
 
 
@@ -184,9 +193,4 @@ def _is_meant(name: _Name, text: str, start: int, end: int) -> bool:
         is_in_a_path = _AS_A_FOLDER.match(text, end) or _AS_A_SEARCH.search(text, max(start - 5, 0), start)
         has_no_capitals = written.isalpha() and written.lower() == written.upper()  # as in Chinese
         return bool(is_in_a_path) and (is_as_titled or has_no_capitals or not is_ordinary(name.text))
-    if _AS_A_FILE.match(text, end):
-        return True
-    if is_ordinary(name.text):
-        return is_as_titled
-    # Two words may share a stem by chance, as Віка and вік do.
-    return len(_keys(written)) > 1 or not written.islower() or fold(written) in _WORD.findall(fold(name.text))
+    return bool(_AS_A_FILE.match(text, end)) or is_as_titled or not is_ordinary(name.text)
