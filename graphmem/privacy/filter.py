@@ -42,6 +42,8 @@ class PrivacyFilter:
         self._sources = {note.paths[-1] if note.paths else note.title for note in notes.values()}
         self._lines: dict[str, str] = {}
         self._found: dict[str, list[Blank]] = {}
+        self.masked: set[tuple[str, str]] = set()
+        """Each text that it has changed so far, with what it made of it."""
 
     @cached_property
     def _references(self) -> References:
@@ -115,11 +117,16 @@ class PrivacyFilter:
 
         Mask a text whole and cut it afterwards: half a link or half a name is not recognized.
         """
-        return mask(self._hidden(text))
+        return self._noted(text, mask(self._hidden(text)))
+
+    def _noted(self, written: str, shown: str) -> str:
+        if shown != written:
+            self.masked.add((written, shown))
+        return shown
 
     def excerpt(self, text: str, start: int, end: int) -> str:
         """A part of a text, masked as it is in the whole."""
-        return mask(blanked(text, self._blanks(text), start, end))
+        return self._noted(text[start:end], mask(blanked(text, self._blanks(text), start, end)))
 
     def heading(self, heading: str) -> str:
         """A very long one was cut when it was imported, so it is left out rather than masked."""
@@ -138,14 +145,15 @@ class PrivacyFilter:
 
     def claim_value(self, relation: str, value: str, evidence: Iterable[Evidence]) -> str:
         """A value may be a secret only by its relation, and a task's holds the bare labels of its links."""
+        shown = value
         if self.hides_any:
             labels = (label for each in evidence for label in self._private_labels(each, value))
             found = [
                 Blank(*at.span(), PRIVATE) for label in labels for at in re.finditer(_whole(label), value)
             ]
-            value = blanked(value, joined([*self._blanks(value), *found], PRIVATE))
+            shown = blanked(value, joined([*self._blanks(value), *found], PRIVATE))
         label = f"{relation.replace('_', ' ')}: "
-        return mask(label + value).removeprefix(label)
+        return self._noted(value, mask(label + shown).removeprefix(label))
 
     def _private_labels(self, evidence: Evidence, value: str) -> Iterator[str]:
         text = self._passage_around(evidence) or evidence.quote or ""
@@ -173,7 +181,8 @@ class PrivacyFilter:
 
     def prose(self, markdown: str, urls: bool = True, is_note: bool = True) -> str:
         """The words of a note or a message, a line at a time and with no blank ones."""
-        linked = replace_links(self._hidden(_UNSEEN.sub("", markdown)), lambda link: _label(link, urls))
+        hidden = self._noted(seen := _UNSEEN.sub("", markdown), self._hidden(seen))
+        linked = replace_links(hidden, lambda link: _label(link, urls))
         shown = _OUR_TAG.sub("‹", self.text(plain(linked, is_note)))
         return "\n".join(filter(None, (" ".join(line.split()) for line in shown.splitlines())))
 

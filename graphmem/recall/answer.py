@@ -49,10 +49,7 @@ def recall(
             return Recalled(_nothing_known(budget), searched=False)
 
     def searched(text: str) -> Recalled:
-        meaning = meaning_of(text)
-        with store.read() as view:
-            privacy = PrivacyFilter(view)
-            found = gathering.search(view, privacy, text, budget, at, meaning, unless)
+        def answer_from(found: ranking.Found) -> Recalled:
             if without:
                 facts, texts = {each.id for each in without.facts}, {each.id for each in without.passages}
                 found.facts[:] = [hit for hit in found.facts if hit.id not in facts]
@@ -63,6 +60,11 @@ def recall(
             recalled = answer(is_roomy=budget >= fitting.ROOMY).recalled()
             # The opening lines give way to an answer that does not fit beside them.
             return recalled if recalled.text or budget < fitting.ROOMY else answer(is_roomy=False).recalled()
+
+        meaning = meaning_of(text)
+        with store.read() as view:
+            privacy = PrivacyFilter(view)
+            return gathering.answered(view, privacy, text, budget, at, meaning, unless, answer_from)
 
     if (asked := looks_back(store, question, at)) and (
         looked := _looked_back(store, meaning_of, asked, budget, at, unless)
@@ -93,13 +95,17 @@ def _looked_back(
         if not (exact := look_back(view, privacy, asked, room, at, unless)):
             return None
         room += fitting.FRAME - fitting.size(exact.lines)
-        more = Recalled("")
-        if meaning is not None and exact.may_add and room >= fitting.ROOMY:
-            found = gathering.search(view, privacy, asked.searched, room, at, meaning, unless)
+
+        def answer_from(found: ranking.Found) -> Recalled:
             for hits in (found.facts, found.passages):
                 hits[:] = filter(exact.may_add, hits)
             answer = _Answer(view, privacy, found, room, at, is_whole=True, is_roomy=False, unless=unless)
-            more = added if (added := answer.recalled()).known else more
+            return answer.recalled()
+
+        more = Recalled("")
+        if meaning is not None and exact.may_add and room >= fitting.ROOMY:
+            added = gathering.answered(view, privacy, asked.searched, room, at, meaning, unless, answer_from)
+            more = added if added.known else more
         text = fitting.wrapped([*opening, *exact.lines, *more.text.split("\n")[1:-1]])
         return Recalled(text, True, facts=more.facts, passages=[*exact.passages, *more.passages])
 

@@ -78,15 +78,18 @@ def beyond_facts(
     whole = (fact for fact in facts if len(fact.object) <= LONGEST_VALUE)
     quotes = {(each.source, each.quote) for fact in whole for each in fact.sources}
 
+    def is_asked_for(line: str) -> bool:
+        return bool(words_in_common(question, line) and words_in_common(question, privacy.text(line)))
+
     def is_wanted(passage: Passage, line: str) -> bool:
         """A field or a task is a fact of its own, so here it would be a repeat or beside the point."""
         if (passage.id, line) in wrong_fields:
             return False
         if passage.note_id and ":" in line and relation_name(line.partition(":")[0]) in bookkeeping:
-            return bool(words_in_common(question, line))
+            return is_asked_for(line)
         if not (passage.note_id and FIELD_OR_TASK.match(line)):
             return True
-        return (passage.source, line) not in quotes and bool(words_in_common(question, line))
+        return (passage.source, line) not in quotes and is_asked_for(line)
 
     kept: dict[tuple[str | None, ...], tuple[Passage, str]] = {}
     for passage in passages:

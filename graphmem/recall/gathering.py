@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from graphmem.core.dates import Period
+from graphmem.core.recalled import Recalled
 from graphmem.core.results import Fact, Hit
 from graphmem.privacy.filter import PrivacyFilter
 from graphmem.recall import choosing
@@ -13,6 +14,7 @@ from graphmem.recall.fitting import words_in_common
 from graphmem.recall.hops import further_hits
 from graphmem.recall.sentences import Reader
 from graphmem.search import ranking
+from graphmem.search.masked_words import MaskedWords
 from graphmem.search.semantic import Meaning
 from graphmem.store import conflicts
 from graphmem.store.claims import claim_records
@@ -23,14 +25,34 @@ _FEWEST_HITS, _MOST_HITS = 20, 200
 _MOST_FACTS = 40
 
 
-def search(
+def answered(
     view: View,
     privacy: PrivacyFilter,
     text: str,
     budget: int,
     at: Period | None,
     meaning: Meaning,
-    unless: Callable[[Hit], bool] | None = None,
+    unless: Callable[[Hit], bool] | None,
+    answer: Callable[[ranking.Found], Recalled],
+) -> Recalled:
+    """What `answer` makes of a search in which no masked word is a match."""
+    masked = MaskedWords(view, privacy)
+    while True:
+        found = _search(view, privacy, masked, text, budget, at, meaning, unless)
+        recalled = answer(found)
+        if not masked.learn(term.phrases for term in found.question.terms):
+            return recalled
+
+
+def _search(
+    view: View,
+    privacy: PrivacyFilter,
+    masked: MaskedWords,
+    text: str,
+    budget: int,
+    at: Period | None,
+    meaning: Meaning,
+    unless: Callable[[Hit], bool] | None,
 ) -> ranking.Found:
     def is_allowed(hit: Hit) -> bool:
         return _is_of_use(privacy, unless, hit) and not (
@@ -40,7 +62,7 @@ def search(
     passages = min(max(budget // _CHARACTERS_PER_HIT, _FEWEST_HITS), _MOST_HITS)
     limits, scale = (min(passages // 2, _MOST_FACTS), passages), 1
     while True:
-        found = ranking.find(view, text, limits[0] * scale, limits[1] * scale, at, meaning)
+        found = ranking.find(view, text, limits[0] * scale, limits[1] * scale, at, meaning, masked=masked)
         allowed = [list(filter(is_allowed, hits)) for hits in found[1:]]
         kinds = zip(found[1:], allowed, limits, strict=True)
         if all(len(hits) < limit * scale or 2 * len(kept) >= limit for hits, kept, limit in kinds):
@@ -75,7 +97,8 @@ def ranked_hits(
     """Facts and passages together, best first. A fact that began after `at` is left out."""
     passages = {hit.id: hit for hit in found.passages}
     if found.question.asked and all(hit.coverage < choosing.FULLY for hit in found.facts + found.passages):
-        for hit in further_hits(view, partial(_is_of_use, privacy, unless), reader, found.passages, at):
+        is_allowed = partial(_is_of_use, privacy, unless)
+        for hit in further_hits(view, privacy, is_allowed, reader, found.passages, at):
             direct = passages.get(hit.id, hit)
             passages[hit.id] = replace(
                 hit, score=max(hit.score, direct.score), coverage=max(hit.coverage, direct.coverage)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from graphmem.core.dates import Period
 from graphmem.core.patterns import lazy
 from graphmem.core.results import Hit
+from graphmem.privacy.filter import PrivacyFilter
 from graphmem.recall.sentences import Reader, split
 from graphmem.search.queries import Passages
 from graphmem.search.ranking import passage_hit
@@ -25,16 +26,21 @@ _LONGEST_READ = 2_000
 
 
 def further_hits(
-    view: View, is_allowed: Callable[[Hit], bool], reader: Reader, hits: Sequence[Hit], at: Period | None
+    view: View,
+    privacy: PrivacyFilter,
+    is_allowed: Callable[[Hit], bool],
+    reader: Reader,
+    hits: Sequence[Hit],
+    at: Period | None,
 ) -> list[Hit]:
     """ "Who lends the chairs?" finds Mrs Okonkwo, and so what is said of her dog."""
     passages, found = Passages(view, at), []
-    for name, (start, sentence) in list(_names(reader, hits).items())[:_MOST_NAMES]:
+    for name, (start, sentence) in list(_names(privacy, reader, hits).items())[:_MOST_NAMES]:
         rows = passages.matching([name], _RARE + 1)
         stored = passages_by_id(view, rows.keys() - {start.id}) if 1 < len(rows) <= _RARE else {}
         first = reader.asked_in(sentence)
         for passage in (each for each in stored.values() if is_allowed(passage_hit(each, 0, 0))):
-            own = [each for each in split(passage.text[:_LONGEST_READ]) if name in each]
+            own = [each for each in split(privacy.text(passage.text[:_LONGEST_READ])) if name in each]
             second = reader.asked_in(" ".join(own))
             # With no asked word in the first step, one that both lack may be what the question calls it.
             if second - first and (first or reader.share(second) < 1):
@@ -47,12 +53,12 @@ def further_hits(
     return found
 
 
-def _names(reader: Reader, hits: Sequence[Hit]) -> dict[str, tuple[Hit, str]]:
+def _names(privacy: PrivacyFilter, reader: Reader, hits: Sequence[Hit]) -> dict[str, tuple[Hit, str]]:
     """Those beside the question's own name, or else its words, each with its passage and its sentence."""
     speakers = " ".join({hit.speaker or "" for hit in hits})
     names: dict[str, tuple[Hit, str]] = {}
     for hit in hits[:_STARTS]:
-        for sentence in split(hit.text[:_LONGEST_READ]):
+        for sentence in split(privacy.text(hit.text[:_LONGEST_READ])):
             if reader.is_on_topic(sentence, hit.speaker):
                 for name in (word for word in _WORD.findall(sentence) if word[0].isupper()):
                     is_word = name.lower() in STOP_WORDS or _CALENDAR_WORD.fullmatch(name.lower())

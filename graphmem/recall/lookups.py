@@ -47,16 +47,24 @@ class Lookups:
 
     # Facts
 
-    def _filter(self, subject: str | None, relation: str | None, target: str | None) -> FactFilter:
+    def _filter(
+        self, subject: str | None, relation: str | None, target: str | None, is_to_read: bool = False
+    ) -> FactFilter:
+        """A write may name a masked value, to end it. A read that found it would confirm a guess."""
         wanted = filter_for(self._view, None, relation or None, None)
         if subject:
             wanted = replace(wanted, subjects=self.names.group(subject, "subject"))
         if not target:
             return wanted
         is_value = self._privacy.facts(find_facts(self._view, FactFilter(value=fold(target))))
+        if is_to_read and is_value and all(map(self._is_masked, is_value)):
+            return replace(wanted, objects=self.names.group(target, "object"))
         return replace(
             wanted, objects=self._group_or_value(target, "object", bool(is_value)), value=fold(target)
         )
+
+    def _is_masked(self, fact: Fact) -> bool:
+        return self._privacy.claim_value(fact.relation, fact.object, fact.sources) != fact.object
 
     def _group_or_value(self, name: str, what: str, is_value: bool = False) -> list[int]:
         """A value, even one that only a disputed claim has, is no misspelt name."""
@@ -77,7 +85,7 @@ class Lookups:
         self, period: Period, subject: str | None, relation: str | None, target: str | None
     ) -> str:
         view = self._view
-        wanted = self._filter(subject, relation, target)
+        wanted = self._filter(subject, relation, target, is_to_read=True)
         day = period.label or dates.show(period.start, None, view.zone)
         against = [
             line

@@ -44,6 +44,11 @@ def find_strengths(
         for phrase in term.phrases if (term.in_claims if table == "claim" else term.in_passages) else ():
             for row, strength in search_index.strengths(view, table, phrase, rows).items():
                 found[row][place] = max(strength, found[row].get(place, 0))
+        if question.masked and question.masked.has_any:
+            for row in question.masked.among(
+                table, term.phrases, [row for row in found if place in found[row]]
+            ):
+                del found[row][place]
     return found
 
 

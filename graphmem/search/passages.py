@@ -75,6 +75,9 @@ class PassageSearch:
         question, passages = self._question, self._passages
         phrases = question.phrases("passage")
         rows = passages.matching(phrases, breadth, best_among_many(self._view, question.terms, breadth))
+        if question.masked and question.masked.has_any:
+            own = evidence.find_strengths(self._view, "passage", question, list(rows))
+            rows = {key: row for key, row in rows.items() if own[key]}
         if self._closeness.nearest:
             rows |= passages.by_id(self._closeness.nearest)
         if notes := question.entities | {bridge.entity for bridge in self._bridges if bridge.is_described}:

@@ -12,6 +12,7 @@ from graphmem import languages
 from graphmem.core.dates import Period
 from graphmem.core.names import fold, note_title, storable
 from graphmem.core.patterns import lazy
+from graphmem.search.masked_words import MaskedWords
 from graphmem.search.relation_words import relation_words
 from graphmem.store import search_index
 from graphmem.store.view import View
@@ -68,6 +69,8 @@ class Question:
     """It asks how things stood on its date, and not about something planned for it."""
     role: str | None
     """Whose messages it is after: the user's for "my", the assistant's for "you"."""
+    masked: MaskedWords | None = None
+    """For a reader behind the `PrivacyFilter`."""
 
     @cached_property
     def asked(self) -> frozenset[int]:
@@ -115,7 +118,7 @@ class Question:
         return " ".join(text.split())
 
 
-def read_question(view: View, text: str, at: Period | None) -> Question:
+def read_question(view: View, text: str, at: Period | None, masked: MaskedWords | None = None) -> Question:
     """Dates such as "yesterday" are counted from the close of `at`, if it is given."""
     text = " ".join(normalized(storable(text)).split())
     ends = text if len(text) <= 2 * _CLOSELY_READ else f"{text[:_CLOSELY_READ]} {text[-_CLOSELY_READ:]}"
@@ -124,6 +127,7 @@ def read_question(view: View, text: str, at: Period | None) -> Question:
     rest = text.replace(date_words, " , ") if date else text
 
     named = _named_entities(view, ends)
+    named = {entity: names for entity, names in named.items() if not (masked and masked.hides(entity))}
     proper = {word.lower() for word in _PROPER.findall(ends) if word[0].isupper() and not word.isupper()}
     words = list(dict.fromkeys(word.lower() for word in telling_words(rest)))
     if not words and not date:  # "The Who"
@@ -149,11 +153,12 @@ def read_question(view: View, text: str, at: Period | None) -> Question:
         entities.update(view.names.merged.root(owner.id) for owner in view.names.matches("me"))
     return Question(
         ends,
-        _weighed(view, terms),
+        _weighed(view, terms, masked),
         entities,
         date,
         is_about_then=bool(date and (date.is_firm or _PAST.search(ends) or not has_other_words)),
         role=None if is_mine == is_yours else "user" if is_mine else "assistant",
+        masked=masked,
     )
 
 
@@ -265,15 +270,17 @@ def _with_names(terms: Sequence[Term], named: dict[int, list[str]], text: str) -
     ]
 
 
-def _weighed(view: View, terms: Sequence[Term]) -> list[Term]:
+def _weighed(view: View, terms: Sequence[Term], masked: MaskedWords | None) -> list[Term]:
     """The most telling terms, each weighed by how rare it is among passages and claims together."""
     size = search_index.size(view)
 
+    def matches(table: search_index.Indexed, phrases: tuple[str, ...]) -> int:
+        count = search_index.count_matches(view, table, phrases)
+        return masked.count(table, phrases, count) if masked else count
+
     def counted(term: Term) -> Term:
         phrases = tuple({indexed(phrase): phrase for phrase in term.phrases}.values())
-        passages, claims = (
-            search_index.count_matches(view, table, phrases) for table in ("passage", "claim")
-        )
+        passages, claims = matches("passage", phrases), matches("claim", phrases)
         # A word that is nowhere counts as the rarest, and no rarer.
         found = max(passages, claims, 1)
         idf = math.log((max(size, found) + _YOUNG_STORE) / (found + 0.5))

@@ -13,6 +13,7 @@ from graphmem.core.errors import InputError
 from graphmem.core.results import Hit
 from graphmem.search.evidence import CANDIDATES, Ranked, full_worth
 from graphmem.search.facts import FactSearch
+from graphmem.search.masked_words import MaskedWords
 from graphmem.search.passages import PassageSearch
 from graphmem.search.question import Question, read_question
 from graphmem.search.semantic import BY_WORDS, Meaning
@@ -59,9 +60,10 @@ def find(
     period: Period | None,
     meaning: Meaning,
     bookkeeping: Collection[str] = (),
+    masked: MaskedWords | None = None,
 ) -> Found:
     """Facts and passages apart, each best first."""
-    question = read_question(view, text, period)
+    question = read_question(view, text, period, masked)
     scale = full_worth(question)
     # Meaning can raise a weak match by words, and beside a model's time a wider look costs little.
     breadth = max(

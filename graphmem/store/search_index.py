@@ -1,6 +1,8 @@
 """The full-text indexes of passages, claims and names. They hold no text of their own."""
 
+import sqlite3
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from functools import lru_cache
 from typing import Literal
 
@@ -165,6 +167,16 @@ def passages_with(view: View, phrases: Sequence[str], rows: Sequence[int]) -> li
     """
     queries = as_list(any_of([phrase]) for phrase in phrases)
     return view.database.execute(sql, [queries, as_list(rows)]).fetchall()
+
+
+def texts_with(view: View, texts: Sequence[str], groups: Iterable[Sequence[str]]) -> list[set[int]]:
+    """For each group of phrases, the places of the texts in which the index would find one of them."""
+    with closing(sqlite3.connect(":memory:")) as scratch:
+        scratch.execute(view.database.scalar("SELECT sql FROM sqlite_master WHERE name = 'passage_search'"))
+        rows = enumerate(map(indexed, texts))
+        scratch.executemany("INSERT INTO passage_search (rowid, text) VALUES (?, ?)", rows)
+        sql = "SELECT rowid FROM passage_search WHERE passage_search MATCH ?"
+        return [{place for (place,) in scratch.execute(sql, [any_of(group)])} for group in groups]
 
 
 _NAMED_LIKE = """
