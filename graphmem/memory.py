@@ -477,7 +477,7 @@ class Memory:
         return self._write("conflicts accept", lambda run: review.settle(run, conflict, True, summary))
 
     def dismiss(self, conflict: str, *, summary: str | None = None) -> RunResult:
-        """Leave things as they are, and stop listing the conflict."""
+        """Keep what stands, and stop listing the conflict. A value offered in its place is retracted."""
         from graphmem.edit import review
 
         return self._write("conflicts dismiss", lambda run: review.settle(run, conflict, False, summary))

@@ -82,8 +82,7 @@ def retract(call: Call, fact: int) -> None:
 def amend(call: Call, fact: int, ended: str | None, **right: Any) -> None:
     """Put a fact's value or dates right.
 
-    FACT is the id that `at` shows. What is not given stays, but a fact that was first seen "by" a day is then
-    said to begin on it, unless --from says otherwise. A note that says it is not changed.
+    FACT is the id that `at` shows. What is not given stays. A note that says it is not changed.
     """
     if ended is not None and any(right.values()):
         raise click.UsageError("--ended stands alone; with other changes, give the last period with --to.")
@@ -209,7 +208,7 @@ def runs(call: Call, everything: bool) -> None:
 def conflicts(call: Call, action: str | None, conflict: str | None) -> None:
     """List what waits for a decision, or settle one.
 
-    `accept` lets the waiting claim count, or makes a proposed merge. `dismiss` keeps things as they are.
+    `accept` lets the waiting claim count, or makes a proposed merge. `dismiss` keeps what stands.
     """
 
     def show(out: "Terminal", found: list["Conflict"]) -> None:

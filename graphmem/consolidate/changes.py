@@ -9,7 +9,7 @@ from graphmem.consolidate.inputs import KnownFact, Passage
 from graphmem.consolidate.reply import Action
 from graphmem.core.dates import Period, moment, show
 from graphmem.core.names import fold
-from graphmem.core.statements import UNDATED, Details, Statement, Timing
+from graphmem.core.statements import UNDATED, Details, Statement, Timing, first_seen
 from graphmem.core.vocabulary import Kind
 from graphmem.text.dates import maybe_date
 
@@ -46,6 +46,7 @@ class Accepted:
             status=said.details.status if said.details else None,
             subject_id=self.target.subject_id if self.target else None,
             sources=((None, passage.id),),
+            is_sighting=not said.timing.start,
         )
 
 
@@ -134,10 +135,11 @@ def _in_place_of(wrong: KnownFact, timing: Timing, kind: Kind | None, passage: P
     """The right value was true all the time that the wrong one seemed to be."""
     if any(timing[:3]) or wrong.is_from(passage.id):
         return timing
-    start = wrong.start._replace(label=wrong.start.label or show(wrong.start.start, None, passage.zone)[:10])
-    return (
-        Timing(wrong.start) if kind == "event" else Timing(start, moment(wrong.stop) if wrong.stop else None)
-    )
+    label = wrong.start.label or show(wrong.start.start, None, passage.zone)[:10]
+    start = first_seen(wrong.start.start, label) if wrong.is_sighting else wrong.start._replace(label=label)
+    if kind == "event":
+        return Timing(start if wrong.is_sighting else wrong.start)
+    return Timing(start, moment(wrong.stop) if wrong.stop else None)
 
 
 def _after(old: KnownFact, timing: Timing, kind: Kind | None, passage: Passage) -> Timing:

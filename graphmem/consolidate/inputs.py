@@ -70,6 +70,8 @@ class KnownFact:
     object_id: int | None = None
     sources: tuple[tuple[int | None, int | None], ...] = ()
     """The claim behind it, if that is stored yet, and the passage that a model read it in, if one did."""
+    is_sighting: bool = False
+    """Its `start` is only when it was said."""
 
     @property
     def claims(self) -> list[int]:

@@ -148,13 +148,14 @@ def _as_shown(
 
 
 def _known_fact(claims: Sequence[StoredClaim], stop: Instant | None) -> KnownFact:
-    last = claims[-1]
+    first, last = min(claims, key=lambda each: (each.timing.start or each.said).start), claims[-1]
     return KnownFact(
         last.subject_text,
         last.relation,
         last.object_text,
         literal=last.object_id is None,
-        start=min((each.timing.start or each.said for each in claims), key=lambda period: period.start),
+        start=first.timing.start or first.said,
+        is_sighting=not first.timing.start,
         stop=stop,
         status=last.details.status if last.details else None,
         space=last.space,

@@ -4,8 +4,15 @@ from collections.abc import Callable
 from dataclasses import astuple, dataclass
 from typing import Literal, NamedTuple
 
-from graphmem.core.dates import Period
+from graphmem.core.dates import Instant, Period
 from graphmem.core.errors import DateError
+
+_SEEN = "by "
+
+
+def first_seen(at: Instant, label: str) -> Period:
+    """A `start` for what is said now but takes an older sighting's place: it may have begun earlier."""
+    return Period(at, at, _SEEN + label)
 
 
 class Timing(NamedTuple):
@@ -19,6 +26,12 @@ class Timing(NamedTuple):
     @property
     def written(self) -> tuple[str | None, ...]:
         return tuple(period.written if period else None for period in (self.start, self.to, self.ended))
+
+    @property
+    def seen(self) -> str | None:
+        """The date of its `start`, if that is only when it was `first_seen`."""
+        label = self.start and self.start.label
+        return label.removeprefix(_SEEN) if label and label.startswith(_SEEN) else None
 
     def checked(self) -> "Timing":
         """Itself, or a DateError if the dates contradict each other."""

@@ -7,7 +7,7 @@ from graphmem.core.dates import DAY, Period, When, moment, show, to_instant
 from graphmem.core.errors import InputError, NotFoundError
 from graphmem.core.names import fold, storable
 from graphmem.core.results import Fact
-from graphmem.core.statements import UNDATED, Provenance, Statement, Timing
+from graphmem.core.statements import UNDATED, Provenance, Statement, Timing, first_seen
 from graphmem.core.vocabulary import RANK
 from graphmem.edit.claims import deny, facts_about, may_repeat_a_value, retract_claims_of, state, timing_of
 from graphmem.privacy.filter import PrivacyFilter
@@ -111,7 +111,9 @@ def in_place_of(view: View, wrong: Fact, is_event: bool) -> Timing:
     to = next((each.to for each in said if each.to and each.to.end == stop), None)
     if not (start or stop) and view.now - begins < DAY:
         return UNDATED  # it was only just heard of, which says nothing of when it began
-    start = start or Period(begins, begins, show(begins, None, view.zone)[:10])
+    if not start:
+        day = show(begins, None, view.zone)[:10]
+        start = first_seen(begins, day) if wrong.when.startswith("by ") else Period(begins, begins, day)
     if is_event:
         return Timing(start, to)
     return Timing(start, to or moment(stop)) if stop else Timing(start, still=True)

@@ -5,10 +5,13 @@ from dataclasses import replace
 from graphmem.core.checks import checked_origin
 from graphmem.core.dates import moment
 from graphmem.core.errors import InputError, NotFoundError
+from graphmem.core.names import fold
+from graphmem.core.results import Conflict
 from graphmem.core.statements import Provenance, Statement, Timing
 from graphmem.core.timeline import derive
 from graphmem.core.vocabulary import ACCEPTED, RANK
 from graphmem.edit.identity import merge_entities, settle_synonyms
+from graphmem.edit.settled_claims import take_back
 from graphmem.store import conflicts
 from graphmem.store.claims import StoredClaim, live_claims, stored_claims
 from graphmem.store.ledger import Ledger
@@ -52,13 +55,12 @@ def undo(run: Run, target: int, origin: str | None = None) -> None:
 
 
 def settle(run: Run, conflict_id: str, accept: bool, summary: str | None = None) -> None:
-    """Accepting merges a proposed pair, or lets the waiting claim count. Dismissing changes no fact."""
+    """Accepting merges a proposed pair, or lets the waiting claim count. Dismissing keeps what stood."""
     with run.write(create=False) as ledger, ledger.unfiltered():
         view = ledger.view.within(run.store.space)
         wanted = conflict_id.strip().lower()
-        found = next(
-            (item for item in conflicts.waiting(view) if wanted in (item.id, item.id.lstrip("c"))), None
-        )
+        waiting = conflicts.waiting(view)
+        found = next((item for item in waiting if wanted in (item.id, item.id.lstrip("c"))), None)
         if found is None:
             raise NotFoundError(f"no conflict {conflict_id} is waiting; `graphmem conflicts` lists them")
         if summary not in (None, found.summary):
@@ -93,6 +95,34 @@ def settle(run: Run, conflict_id: str, accept: bool, summary: str | None = None)
         elif accept and found.winner:
             ledger.decide_claim("dismiss", found.winner.id)
             _say_again(ledger, claims[0], by)
+        is_across = space != found.claim.space
+        if accept and is_across:  # the shared fact takes their place, so that the owner has one to govern
+            for claim in _values([*claims, *_said_by_other_spaces(view, found, waiting)], like=claims):
+                take_back(ledger, claim, ACCEPTED, with_repeats=True)
+        elif not accept and found.winner and (is_across or claims[1:]):
+            for claim in _values(claims, like=claims):
+                take_back(ledger, claim, "conflicts dismiss", is_across and claim.id == found.claim.id)
+
+
+def _said_by_other_spaces(view: View, found: Conflict, waiting: list[Conflict]) -> list[StoredClaim]:
+    """The claims of the other disputes that private spaces have with the same shared claim."""
+    return [
+        claim
+        for other in waiting
+        if other.claim and other.winner and other.id != found.id
+        if other.winner == found.winner and other.claim.space != other.winner.space
+        for claim in stored_claims(view, conflicts.said_together(view, other.claim.id))
+    ]
+
+
+def _values(claims: list[StoredClaim], like: list[StoredClaim]) -> list[StoredClaim]:
+    """Those of the claims that hold, and with a value that one of `like` holds."""
+
+    def value(claim: StoredClaim) -> str | None:
+        return None if claim.is_correction or claim.timing.ended else fold(claim.object_text)
+
+    wanted = set(map(value, like)) - {None}
+    return [claim for claim in claims if value(claim) in wanted]
 
 
 def _confirm(ledger: Ledger, claim: StoredClaim, by: Provenance) -> None:

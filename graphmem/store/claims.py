@@ -349,5 +349,5 @@ def source_name(note: Naming | None, place: str | None) -> str:
 def dates_in_words(timing: Timing, zone: tzinfo, is_correction: bool = False) -> str:
     if is_correction:
         return "was never true"
-    dated = zip(("from", "to", "ended"), timing[:3], strict=True)
+    dated = zip(("seen" if timing.seen else "from", "to", "ended"), timing[:3], strict=True)
     return " ".join(f"{word} {show(period.start, period.label, zone)}" for word, period in dated if period)

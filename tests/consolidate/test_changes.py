@@ -165,3 +165,9 @@ def test_a_fact_is_shown_to_a_passage_that_names_nothing_of_it(tell, server):
     tell("Kaplja has 14 users", "Kaplja|user_count|=14", kind="one")
     tell("Up to 31!", "Kaplja|user_count|=31")
     assert 'f1 user_count "14"' in server.asked[-1].prompt
+
+
+def test_a_corrected_sighting_stays_a_sighting(memory, tell):
+    tell("Rent is 900", "me|rent|=900", kind="one")
+    tell("typo, 950", "||950", correct=["900"])
+    assert timeline(memory, "rent") == [("950", "by 2024-06-01")]

@@ -166,3 +166,27 @@ def test_what_only_a_private_note_said_stays_private(memory, tmp_path):
     memory.amend(fact_of(memory, "Kyiv"), from_="2016")
     assert life(memory) == [("Kyiv", "since 2016")]
     assert "Kyiv" not in memory.recall("Where does Ann live?").text
+
+
+@pytest.mark.parametrize("relation", ["lives_in", "likes", "visited"])
+@pytest.mark.parametrize("how", ["amend", "correct"])
+def test_a_sighting_that_is_put_right_stays_one_and_is_said_now(memory, relation, how):
+    memory.add("Ann", relation, "Kyiv", said_at="2021-09-14")
+    for wrong, right in (("Kyiv", "Lviv"), ("Lviv", "Odesa")):
+        if how == "amend":
+            memory.amend(fact_of(memory, wrong), object=right)
+        else:
+            memory.correct("Ann", relation, wrong, right=right, origin="manual")
+        assert life(memory, relation) == [(right, "by 2021-09-14")]
+    (claim,) = memory.why(fact_of(memory, "Odesa")).claims
+    assert (claim.when, claim.said_at.year > 2021) == ("seen by 2021-09-14", True)
+    assert memory.check().problems == []
+
+
+def test_an_amended_sighting_keeps_its_end_and_can_be_given_a_start(memory):
+    memory.add("Ann", "lives_in", "Kyiv", said_at="2021-09-14")
+    memory.add("Ann", "lives_in", "Lisbon", from_="2023-05")
+    memory.amend(fact_of(memory, "Kyiv"), object="Lviv")
+    assert life(memory) == [("Lviv", "by 2021-09-14, until 2023-05"), LISBON]
+    memory.amend(fact_of(memory, "Lviv"), from_="2016")
+    assert life(memory) == [("Lviv", "2016 until 2023-05"), LISBON]

@@ -235,3 +235,18 @@ def test_a_models_answer_a_merge_and_a_finding(live, olena, cli, tmp_path):
     press(tab, "Escape", "w")
     page.locator(".run", has_text="erase").wait_for()
     assert page.locator(".run", has_text="erase").get_by_role("button").count() == 0
+
+
+def test_a_private_space_is_named_in_review_and_in_a_life(live, olena):
+    olena.confined("alpha").add("Olena", "lives_in", "Porto", from_="2024", origin="agent")
+    tab = live()
+    press(tab, "r")
+    card = tab.page.locator(".card")
+    card.get_by_text("Accepting makes this shared").wait_for()
+    assert "in the space alpha" in re.sub("[\u2066-\u2069]", "", card.text_content())
+    press(tab, "Escape")
+    tab.ask("set({node: 'Olena'})")
+    press(tab, "l")
+    tab.page.wait_for_selector(".interval")
+    rows = tab.page.locator(".interval").all_text_contents()
+    assert ["Porto" in row for row in rows if "space alpha" in row] == [True]

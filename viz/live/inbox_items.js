@@ -6,6 +6,7 @@ import { control, evidenceOf, sentenceOf, sourceLink, titleOfNote, trouble } fro
 import { get } from "./requests.js";
 
 const MOST_EVIDENCE = 3;
+const SHARING = "Accepting makes this shared: every agent will see it, but not the words that it was said in.";
 
 const short = (text) => isolated(shortened(text, 22));
 
@@ -32,13 +33,16 @@ function ofClaim(conflict) {
   const sentence = () => [sentenceOf(claim, 60), isDenial(claim) && ` ${claim.when}`];
   const instead = () => in_its_place.map((value) => element("p", {}, "In its place: ", isolated(value)));
   const take = !winner ? "Confirm" : isDenial(claim) ? "Accept" : ["Take ", short(claim.object)];
+  const isAcross = winner && winner.space !== claim.space;
+  const from = claim.space !== "shared" && [", in the space ", isolated(claim.space)];
   return {
     kind: winner ? "dispute" : "unconfirmed",
     title: () => [sentence(), "?"],
     entities: [claim.subject],
     evidence: () => [
-      side("new", winner ? "Said against it" : "Said", claimed(claim), instead()),
-      winner && side("old", "What stands", claimed(winner)),
+      side("new", [winner ? "Said against it" : "Said", from], claimed(claim), instead()),
+      winner && side("old", isAcross ? "What stands, shared" : "What stands", claimed(winner)),
+      isAcross && element("p.hint", {}, SHARING),
       claim.doubt && element("p.hint", {}, "Why it waits: ", isolated(claim.doubt)),
     ],
     ...settling(

@@ -51,6 +51,8 @@ function reasonsOf(fact) {
   return [began && `because ${began}`, ended && `ended because ${ended}`].filter(Boolean).join("; ");
 }
 
+const whenAndSpace = ({ when, space }) => (space === "shared" ? when : `${when} · space ${space}`);
+
 function widthOf(text, font) {
   ruler.font = `${font} ${palette().font}`;
   return ruler.measureText(text).width;
@@ -72,7 +74,7 @@ function interval({ fact, left, right, start, stop }, name, widthOfWords) {
   // That the subject's own note says it is no news.
   const where = source === fact.subject_path ? "" : titleOfNote(source);
   const hasRoom = stop - start > widthOfWords + widthOf(` · ${where} `, "12px") + DOT_PITCH;
-  const when = element("small", {}, fact.when, where && hasRoom && [" · ", isolated(where)]);
+  const when = element("small", {}, whenAndSpace(fact), where && hasRoom && [" · ", isolated(where)]);
   const bar = element("i.bar", { style: { left: `${left - start}px`, width: `${right - left}px` } });
   bar.classList.toggle("open", fact.valid_to === null);
   const trusted = ({ origin }) => store.trusted & (1 << store.origins.indexOf(origin));
@@ -98,7 +100,7 @@ function lane({ relation, facts, isOwn, isMinor }, place, width) {
     Math.min(
       WIDEST_WORDS,
       Math.max(
-        widthOf(nameOf(fact), "600 13px") + widthOf(` ${fact.when}`, "12px"),
+        widthOf(nameOf(fact), "600 13px") + widthOf(` ${whenAndSpace(fact)}`, "12px"),
         5 * reasonsOf(fact).length,
       ),
     );

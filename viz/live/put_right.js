@@ -37,7 +37,7 @@ const WAYS = {
     letter: "V",
     fields: (fact) => [
       field("Right value", "value", { value: fact.object, required: true }),
-      hint("It takes the wrong one's place, from the day that one began or was first seen."),
+      hint("It takes the wrong one's place, and keeps its dates."),
     ],
     request: (form) => ["/api/amend", { value: form.get("value") }, "Put right: "],
   },

@@ -88,6 +88,8 @@ def take_apart(claims: Iterable[Claim], kind: Kind, trusted: Collection[str]) ->
             continue
         sighted = Bound(said, claim.id, "by", claim.said.label)
         begins = Bound(start.start, claim.id, "since", start.label) if start else sighted
+        if start and (seen := claim.timing.seen):
+            begins = begins._replace(word="by", label=seen)
         hold = Hold(*common, begins, through(to, claim) if to else None)
         hold.stop = hold.to
         if claim.lapsed:
