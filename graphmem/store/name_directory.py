@@ -17,7 +17,7 @@ from graphmem.store.scope import Scope
 OWNER_WORDS = languages.words("owner_words")
 _BY_NUMBER = re.compile(r"#(\d{1,18})")
 _NEAREST_SHOWN = 5
-_NEAR_ENOUGH = 70
+_NEAR_ENOUGH = 65
 
 
 def unknown_among(database: Database, keys: Iterable[str]) -> set[str]:

@@ -172,7 +172,10 @@ class Claim(LedgerRow, table=True):
     said_label: str | None = None
     is_end: bool = False
     start_at: int | None = None
-    """With `start_close` and `start_label`, the period of `from` or, for an end, of `ended`."""
+    """With `start_close` and `start_label`, the period of `from` or, for an end, of `ended`.
+
+    A label of `by DATE` marks a start that is only a sighting: see `core.statements.first_seen`.
+    """
     start_close: int | None = None
     start_label: str | None = None
     to_at: int | None = None

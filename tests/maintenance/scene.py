@@ -85,7 +85,7 @@ def _change_by_hand(memory):
     memory.undo(memory.add("Olena", "knows", "Nobody").run)
     memory.undo(memory.undo(memory.add("Тарас", "plays", "chess").run).run)
     memory.merge("Тарас", "Taras")
-    memory.add("Taras", "drives", "a Skoda", value=True, from_="2019")
+    memory.add("Taras", "drives", "a Skoda", value=True, said_at="2019-05-05")
     memory.correct("Taras", "drives", "a Skoda", right="a Seat")
     memory.retire("Taras", "drives", at="2024")
     memory.relation("resides_in", same_as="lives_in")
