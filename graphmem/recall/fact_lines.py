@@ -140,6 +140,11 @@ def gives_way(view: View, privacy: PrivacyFilter, fact: Fact, on: Period) -> boo
     )
 
 
+def has_stopped(view: View, fact: Fact, by: Period) -> bool:
+    """An event has happened, and does not stop being true."""
+    return fact.is_over_by(by) and view.rules.kind(fact.relation) != "event"
+
+
 def weak_origin(view: View, origins: Iterable[str]) -> str | None:
     """The label for something that no trusted origin says."""
     said_by = set(origins)

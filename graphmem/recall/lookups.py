@@ -14,7 +14,15 @@ from graphmem.query.facts import filter_for, last_of_each, true_during
 from graphmem.query.notes import note_text
 from graphmem.recall import disputed, fitting
 from graphmem.recall.answer import NOTHING_KNOWN
-from graphmem.recall.fact_lines import LAST_KNOWN, FactLine, across_spaces, as_entry, gives_way, has_begun
+from graphmem.recall.fact_lines import (
+    LAST_KNOWN,
+    FactLine,
+    across_spaces,
+    as_entry,
+    gives_way,
+    has_begun,
+    has_stopped,
+)
 from graphmem.recall.shown_names import ShownNames
 from graphmem.recall.summaries import StoredSummaries
 from graphmem.store import conflicts
@@ -118,9 +126,7 @@ class Lookups:
         return self._listed("History, newest first, with links and tags last:", lines, at)
 
     def _line(self, fact: Fact, if_over: str = "no longer true") -> FactLine:
-        """An event has happened, and does not stop being true."""
-        is_over = fact.is_over_by(moment(self._view.now)) and self._view.rules.kind(fact.relation) != "event"
-        return FactLine(fact, if_over * is_over)
+        return FactLine(fact, if_over * has_stopped(self._view, fact, moment(self._view.now)))
 
     def _listed(self, title: str, lines: Sequence[FactLine], at: Period | None) -> str:
         more = "{:,} more are left out; ask about one subject, relation or date."

@@ -257,3 +257,8 @@ def test_an_always_on_brief_has_room_for_every_span_and_day(memory, vault):
     text = memory.context(budget=2200).text
     wanted = ["Be brief", "Soon", "Day 28", "Taras", "Vika", *(f"About {name}." for name in spans)]
     assert [words for words in wanted if words not in text] == []
+
+
+def test_an_event_that_was_just_learnt_is_not_called_no_longer_true(memory):
+    memory.add("Ann", "met", "Bo", from_="2024-03-05")
+    assert "Ann met Bo (on 2024-03-05)" in memory.context().text

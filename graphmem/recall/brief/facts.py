@@ -22,6 +22,7 @@ from graphmem.recall.fact_lines import (
     as_entry,
     cite,
     contrary_reports,
+    has_stopped,
     shown_value,
     space_label,
     weak_label,
@@ -144,7 +145,9 @@ class BriefFacts:
     def of_the_day(self, changes: Sequence[Change]) -> list[Entry]:
         self._led_with.update(change.fact.id for change in changes)
         lines = (
-            FactLine(fact, "no longer true" * fact.is_over_by(self._now), [before] if before else [])
+            FactLine(
+                fact, "no longer true" * has_stopped(self._view, fact, self._now), [before] if before else []
+            )
             for fact, before in changes
         )
         return [
