@@ -46,7 +46,6 @@ LANGUAGE = Language(
         reports_to: 上司 老板 领导 汇报
         friend_of: 朋友
         sibling_of: 兄弟 姐妹 哥哥 弟弟 姐姐 妹妹
-        parent_of child_of: 父母 父亲 母亲 爸爸 妈妈 孩子 儿子 女儿
         knows: 认识
         member_of part_of: 成员 属于
         speaks: 语言 外语 + 会 说 讲 懂

@@ -166,3 +166,11 @@ def test_a_message_still_answers_beside_anothers_fact(memory, jsonl, message, qu
 def test_only_built_in_relations_are_listed():
     lines = (line for each in languages.LANGUAGES for line in each.relation_questions.strip().splitlines())
     assert {name for line in lines for name in line.partition(":")[0].split()} <= EVERYDAY_RELATIONS.keys()
+
+
+@pytest.mark.parametrize("question", ["Де мої папери?", "Где мой папоротник?", "Где живет моя мама?"])
+def test_a_word_for_kin_or_one_like_it_gives_no_other_relative(question, memory):
+    memory.add("Олена", "parent_of", "Тарас")
+    memory.add("Тарас", "lives_in", "Львів")
+    memory.owner("Олена")
+    assert not memory.recall(question).known
