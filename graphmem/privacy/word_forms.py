@@ -27,7 +27,7 @@ _SHORTEST_BARE = 4
 _BEFORE_AN_ENDING = [
     (lazy(old), new)
     for old, new in (
-        (f"(?<=.[^{_VOWELS}])[ое](?=[клнрцмвт]$)", ""),  # будинок, будинку
+        (f"(?<=[^{_VOWELS}])[ое](?=[клнрцмвт]$)", ""),  # будинок, будинку
         ("(?<=..)[еє](?=[кц]$)", "ь"),  # палец, пальца
         (f"(?<=[{_VOWELS}])[еє](?=[кц]$)", "й"),  # боец, бойца
         (f"і(?=[^{_VOWELS}]+$)", "о"),  # біль, болю
@@ -87,4 +87,4 @@ def _declined(base: str, endings: list[str], is_bare: bool) -> Iterator[str]:
     if is_bare:
         yield base + base[-1:] + "ю"  # подорож, подорожжю
     if "" in endings and len(base) >= _SHORTEST_BARE:
-        yield from (base, *(old.sub(new, base) for old, new in _WITH_NO_ENDING))
+        yield from (base, *(old.sub(new, base, 1) for old, new in _WITH_NO_ENDING))
