@@ -208,7 +208,8 @@ def runs(call: Call, everything: bool) -> None:
 def conflicts(call: Call, action: str | None, conflict: str | None) -> None:
     """List what waits for a decision, or settle one.
 
-    `accept` lets the waiting claim count, or makes a proposed merge. `dismiss` keeps what stands.
+    `accept` lets the waiting claim count, or makes a proposed merge. `dismiss` keeps what stands, and
+    retracts a value that was offered in its place.
     """
 
     def show(out: "Terminal", found: list["Conflict"]) -> None:

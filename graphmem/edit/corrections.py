@@ -48,22 +48,24 @@ def correct(
         old, target = _edge(view, run.space, entity.id, relation, wrong, facts)
         if right is not None and timing == UNDATED and is_named(view, right, old, target):
             raise InputError("the right value is the wrong one over again; give another, or the right dates")
+        basis = [said.claim for fact in facts for said in fact.sources] if origin == "manual" else []
         if len(facts) < len(every):
             _retract_occasions(ledger, facts, by)
         else:
             denial = Statement(entity.title, relation, old, target is None, quote=quote, is_correction=True)
-            deny(ledger, denial, by, entity.id, target)
+            ledger.rest_on(deny(ledger, denial, by, entity.id, target), basis, (), "basis")
         if right is None and timing == UNDATED:
             return
         timings = [timing] if timing != UNDATED else [in_place_of(view, each, is_event) for each in facts]
         for dates in dict.fromkeys(timings or [UNDATED]):
             if right is None:
                 said = Statement(entity.title, relation, old, target is None, dates, quote)
-                state(run, ledger, said, by, entity.id, target)
+                added = state(run, ledger, said, by, entity.id, target)
             else:
                 said = right_statement(view, (entity.title, relation, right), target is None, dates)
                 said = replace(said, is_value=is_value or said.is_value, quote=quote)
-                state(run, ledger, said, by, entity.id)
+                added = state(run, ledger, said, by, entity.id)
+            ledger.rest_on(added, basis, (), "basis")
 
 
 def right_statement(view: View, words: tuple[str, str, str], was_value: bool, timing: Timing) -> Statement:

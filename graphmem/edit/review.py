@@ -116,10 +116,11 @@ def _said_by_other_spaces(view: View, found: Conflict, waiting: list[Conflict]) 
 
 
 def _values(claims: list[StoredClaim], like: list[StoredClaim]) -> list[StoredClaim]:
-    """Those of the claims that hold, and with a value that one of `like` holds."""
+    """Those of the claims that hold, and with the value and the dates of one of `like`."""
 
-    def value(claim: StoredClaim) -> str | None:
-        return None if claim.is_correction or claim.timing.ended else fold(claim.object_text)
+    def value(claim: StoredClaim) -> tuple[object, ...] | None:
+        holds = not (claim.is_correction or claim.timing.ended)
+        return (fold(claim.object_text), claim.timing.written) if holds else None
 
     wanted = set(map(value, like)) - {None}
     return [claim for claim in claims if value(claim) in wanted]
@@ -135,7 +136,7 @@ def _confirm(ledger: Ledger, claim: StoredClaim, by: Provenance) -> None:
     added = ledger.claim(statement, by, claim.subject_id, claim.object_id)
     if statement.details:
         ledger.repeat_details(added, [claim.id])
-    elif by.space == claim.space:
+    else:
         ledger.rest_on(added, [claim.id], (), "basis")
 
 
@@ -145,8 +146,7 @@ def _say_again(ledger: Ledger, claim: StoredClaim, by: Provenance) -> None:
         claim.subject_text, claim.relation, claim.object_text, claim.object_id is None, timing, claim.quote
     )
     added = ledger.claim(statement, by, claim.subject_id, claim.object_id)
-    if by.space == claim.space:
-        ledger.rest_on(added, [claim.id], (), "basis")
+    ledger.rest_on(added, [claim.id], (), "basis")
     rules = ledger.view.rules
     claims = live_claims(ledger.view, claim.space, claim.subject_id, claim.relation)
     lost = derive(claims, rules.kind(claim.relation, claim.space), rules.trusted).conflicts

@@ -5,6 +5,7 @@ from graphmem.core.dates import Period, moment
 from graphmem.core.statements import Provenance, Statement, Timing
 from graphmem.core.timeline import derive
 from graphmem.core.timeline.winners import stop_of
+from graphmem.core.vocabulary import ACCEPTED, RANK
 from graphmem.store.claims import StoredClaim, live_claims
 from graphmem.store.ledger import Ledger
 
@@ -12,6 +13,7 @@ from graphmem.store.ledger import Ledger
 def take_back(ledger: Ledger, said: StoredClaim, place: str, with_repeats: bool) -> None:
     """Retract a claim that holds and, if asked, those that have said the same since.
 
+    Dismissing spares those of a higher origin, which nobody has ruled on.
     What it had ended in its space stays ended, or an older value would become the present one there.
     """
     rules = ledger.view.rules
@@ -22,7 +24,13 @@ def take_back(ledger: Ledger, said: StoredClaim, place: str, with_repeats: bool)
     spells = derive(live.values(), kind, rules.trusted).spells
     begins = live[said.id].beginning
     own = [spell for spell in spells if said.id in spell.claims] if with_repeats else []
-    repeats = {each for spell in own for each in spell.claims if live[each].beginning.start >= begins.start}
+    repeats = {
+        each
+        for spell in own
+        for each in spell.claims
+        if live[each].beginning.start >= begins.start
+        and (place == ACCEPTED or RANK[live[each].origin] <= RANK[live[said.id].origin])
+    }
     gone = {said.id, *repeats}
     for claim in sorted(gone):
         ledger.decide_claim("retract", claim, moment(begins.start), said.timing.to and said.timing.to.end)

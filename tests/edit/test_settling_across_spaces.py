@@ -94,3 +94,27 @@ def test_a_dismissed_replacement_goes_in_the_shared_space_too(memory, beta):
     changes_jobs(memory)
     memory.dismiss(memory.conflicts()[0].id)
     assert held(memory) == [HOME, JOB]
+
+
+def test_another_spaces_dispute_with_other_dates_is_not_settled_with_it(memory, beta):
+    moves(beta, from_="2024")
+    memory.confined("gamma").add("Ann", "lives_in", "Porto", from_="2018", origin="user")
+    memory.accept(next(each.id for each in memory.conflicts() if each.claim.space == "beta"))
+    assert ("lives_in", "Porto", "gamma") in held(memory, "2020")
+
+
+def test_dismissing_spares_what_the_owner_said_in_that_space(memory, beta):
+    moves(beta, from_="2020", said_at="2020")
+    [dispute] = memory.conflicts()
+    beta.add("Ann", "lives_in", "Porto")
+    memory.dismiss(dispute.id)
+    assert ("lives_in", "Porto", "beta") in held(memory)
+
+
+def test_what_an_accepted_claim_rests_on_stays_in_its_space(memory, beta, tmp_path):
+    moves(beta, from_="2022")
+    memory.accept(memory.conflicts()[0].id)
+    gamma = memory.confined("gamma")
+    assert gamma.why(gamma.at(subject="Ann", relation="lives_in")[0].id).drew_on == []
+    assert gamma.backup(tmp_path / "gamma.db").warnings == []
+    assert b"zebras" not in (tmp_path / "gamma.db").read_bytes()
