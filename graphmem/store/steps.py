@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 STEP_SECONDS = 1.0
 STEP_BACKLOG = 24_000
-"""Deriving and indexing that much is reckoned to take a step's whole time."""
+"""Deriving and indexing that much is reckoned to take a step's whole time. In a large store, less does."""
 _SMALL_BACKLOG = 200
 _GAP_SECONDS = 0.02
 _MOST_GAPS = 15
@@ -41,7 +41,9 @@ class Steps:
         """Called when someone else has written between two steps, to drop what was cached."""
         self.has_committed = False
         self._held = held
-        self._has_lock = self._has_taken_over = False
+        self._has_lock = self._has_taken_over = self._has_company = False
+        self._seconds_for_one = 0.0
+        """What each claim of its backlog cost the last commit."""
 
     def begin(self, ledger: Ledger, source: "Source") -> None:
         self._ledger, self._source, self._source_id = ledger, source, source.id
@@ -79,7 +81,9 @@ class Steps:
 
     def give_way(self, save: Callable[[], None] | None = None) -> None:
         """Commit, if a step is due. `save` first brings the source's cursors in line with what is stored."""
-        to_finish = STEP_SECONDS * self._ledger.backlog / STEP_BACKLOG
+        # Shorter steps slow the import, so they are only for when someone else is writing too.
+        measured = self._seconds_for_one if self._has_company else 0
+        to_finish = self._ledger.backlog * max(STEP_SECONDS / STEP_BACKLOG, measured)
         if time.monotonic() + to_finish >= self._deadline and self._commit(save):
             self._go_on()
 
@@ -111,8 +115,10 @@ class Steps:
         if self._has_lock and mark != self._mark:
             self._mark = mark
             self._ledger.move_cursor(self._source_id, UNFINISHED, mark.stored)
+        began, backlog = time.monotonic(), max(self._ledger.backlog, _SMALL_BACKLOG)
         self.run.commit(self._ledger)
         self.has_committed, self._committed_at = True, time.monotonic()
+        self._seconds_for_one = (self._committed_at - began) / backlog
         return True
 
     def _go_on(self) -> None:
@@ -122,6 +128,7 @@ class Steps:
             if stamp == (stamp := last_stamp(database)):
                 break
         if self.run.go_on(self._ledger):
+            self._has_company = True
             for forget in self.after_others:
                 forget()
         self._deadline = time.monotonic() + STEP_SECONDS

@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ from graphmem import Memory
 from graphmem.core.errors import InputError, StoreError
 from graphmem.store import steps
 from graphmem.store.database import Database
+from graphmem.store.ledger import Ledger
 from graphmem.vault import sync
 from tests.maintenance.scene import run_sql
 from tests.vault.vaults import Vault, paths, timeline
@@ -200,6 +202,25 @@ def test_the_lock_is_let_go_while_a_slow_reader_works(tmp_path, memory, other, m
     monkeypatch.setattr(chat_file, "_records", slow)
     assert memory.import_(chat(tmp_path)).passages == len(DAYS)
     assert len(timeline(memory, "Ann")) == 2
+
+
+@pytest.mark.parametrize(("has_company", "sizes"), [(False, [16, 16, 16]), (True, [16, 16, 4, 4, 4, 4])])
+def test_slow_steps_get_shorter_once_someone_else_writes(
+    has_company, sizes, tmp_path, between_steps, memory, other, monkeypatch
+):
+    def slow_finish(ledger):
+        if ledger.run == 1:
+            derived.append(ledger.backlog)
+        return finish(ledger)
+
+    derived, finish = [], Ledger.finish
+    monkeypatch.setattr(Ledger, "finish", slow_finish)
+    monkeypatch.setattr(steps, "time", SimpleNamespace(monotonic=lambda: sum(derived) / 4))
+    for name, value in {"STEP_SECONDS": 1, "STEP_BACKLOG": 16, "_SMALL_BACKLOG": 1}.items():
+        monkeypatch.setattr(steps, name, value)
+    between_steps.append(at_step(2, lambda: has_company and other.add("Bo", "likes", "tea")))
+    memory.import_(lines(tmp_path, ({"subject": "Ann", "relation": "has", "value": n} for n in range(48))))
+    assert derived == sizes
 
 
 def test_a_dry_run_holds_no_lock(tmp_path, memory, other):
