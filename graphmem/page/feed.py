@@ -27,6 +27,9 @@ Change = Literal["none", "some", "much", "loss"]
 SENT_WHOLE = 3000
 """A store with fewer facts than this needs no first view."""
 
+_last_change: tuple[object, Changed | None] = (None, None)
+"""Finding one reads every fact, and a page that opens asks for the same one three times."""
+
 
 class PageFeed:
     def __init__(self, store: Store) -> None:
@@ -118,12 +121,17 @@ class PageFeed:
 
 
 def _change(view: View, earlier: Revision) -> tuple[Change, Changed | None]:
+    global _last_change
     now = Revision.of(view)
     if now == earlier:
         return "none", None
     if not now.only_adds_to(earlier):
         return "loss", None
-    changed = changed_since(view, earlier)
+    asked = (view.database.path, view.scope, earlier, now)
+    last_asked, changed = _last_change
+    if asked != last_asked:
+        changed = changed_since(view, earlier)
+        _last_change = (asked, changed)
     return "some" if changed else "much", changed
 
 

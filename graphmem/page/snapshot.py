@@ -20,7 +20,7 @@ from graphmem.store.facts import FactFilter, facts_by_id, find_facts
 from graphmem.store.names import Naming
 from graphmem.store.rules import TimelineRules
 from graphmem.store.runs import list_runs
-from graphmem.store.sources import known_sources
+from graphmem.store.sources import vault_paths
 from graphmem.store.view import View
 
 
@@ -119,7 +119,7 @@ def take_snapshot(
         snapshot.first_named = queries.first_named(view)
         snapshot.sources_read = queries.sources_read(view)
         vaults = {each.vault for each in entities.values() if each.path}
-        paths = (source.path for source in known_sources(view))
+        paths = vault_paths(view).values()
         snapshot.enclosed = [each for each in enclosed_folders(paths) if each.name in vaults]
     return snapshot
 
@@ -131,7 +131,7 @@ def _entities(view: View, facts: list[Fact], sharing: Sharing | None, only: Only
     notes = () if only else (merged.root(each.id) for each in view.names.everyone() if is_note(each.path))
     wanted.update(only.entities if only else notes)
     namings = view.names.namings(member for each in wanted for member in merged.members(each))
-    vaults = {source.id: Path(source.path).name for source in known_sources(view)}
+    vaults = {source: Path(path).name for source, path in vault_paths(view).items()}
 
     privacy = PrivacyFilter(view)
 

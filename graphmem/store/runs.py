@@ -12,6 +12,11 @@ from graphmem.core.results import RunInfo
 from graphmem.store.database import Database
 from graphmem.store.view import View
 
+_RUNS = """
+    SELECT id, command, space, started_at, written_at, added, retired FROM visible_run
+    WHERE :only IS NULL OR id = :only ORDER BY id
+"""
+_UNDOS = "SELECT run_id, undone_run_id FROM decision WHERE undone_run_id IS NOT NULL"
 _KEYS_OF_RUN = """
     SELECT space, subject_id, relation FROM claim WHERE run_id = :run
     UNION SELECT c.space, c.subject_id, c.relation FROM decision d JOIN claim c ON c.id = d.claim_id
@@ -21,34 +26,26 @@ _KEYS_OF_RUN = """
 
 def list_runs(view: View, only: int | None = None) -> list[RunInfo]:
     """Oldest first."""
-    from sqlmodel import col, select  # questions do without SQLModel
-
-    from graphmem.store.tables import Decision, Run, Undone
-
-    query = select(Run).order_by(col(Run.id))
-    if only is not None:
-        query = query.where(Run.id == only)
-    with view.database.session() as session:  # an undo is listed as one even if it has been undone
-        undone = set(session.exec(select(Undone.run_id).where(col(Undone.replaced_at).is_(None))))
-        undos = select(Decision.run_id, Decision.undone_run_id).where(
-            col(Decision.undone_run_id).is_not(None)
+    undone = _switched_off(view.database)
+    undoes = dict(view.database.execute(_UNDOS))  # an undo is listed as one even if it has been undone
+    return [
+        RunInfo(
+            id=run,
+            command=command,
+            space=space,
+            started_at=to_datetime(started_at),
+            recorded_at=to_datetime(written_at),
+            added=view.scope.total(json.loads(added)),
+            retired=view.scope.total(json.loads(retired)),
+            undone=run in undone,
+            undoes=undoes.get(run),
         )
-        undoes = dict(session.exec(undos).all())
-    with view.session() as session:
-        return [
-            RunInfo(
-                id=run.id,
-                command=run.command,
-                space=run.space,
-                started_at=to_datetime(run.started_at),
-                recorded_at=to_datetime(run.written_at),
-                added=view.scope.total(json.loads(run.added)),
-                retired=view.scope.total(json.loads(run.retired)),
-                undone=run.id in undone,
-                undoes=undoes.get(run.id),
-            )
-            for run in session.exec(query)
-        ]
+        for run, command, space, started_at, written_at, added, retired in view.query(_RUNS, only=only)
+    ]
+
+
+def _switched_off(database: Database) -> set[int]:
+    return {run for (run,) in database.execute("SELECT run_id FROM undone WHERE replaced_at IS NULL")}
 
 
 def last_stamp(database: Database) -> Instant:
@@ -89,8 +86,7 @@ def add_to_totals(database: Database, run: int, added: Counter[str], retired: Co
 def undone_runs(database: Database) -> set[int]:
     """As the ledger has it: an undo counts unless a later one has undone it."""
     off: set[int] = set()
-    undos = "SELECT run_id, undone_run_id FROM decision WHERE undone_run_id IS NOT NULL ORDER BY id DESC"
-    for undoer, undone in database.execute(undos):
+    for undoer, undone in database.execute(f"{_UNDOS} ORDER BY id DESC"):
         if undoer not in off:
             off.add(undone)
     return off
@@ -98,8 +94,7 @@ def undone_runs(database: Database) -> set[int]:
 
 def switch_runs(database: Database, stamp: Instant) -> set[tuple[str, int, str]]:
     """Bring the table `undone` in line with the ledger. Returns the keys of the runs that went off or on."""
-    off = undone_runs(database)
-    was_off = {run for (run,) in database.execute("SELECT run_id FROM undone WHERE replaced_at IS NULL")}
+    off, was_off = undone_runs(database), _switched_off(database)
     for run in sorted(off - was_off):
         database.insert("undone", run_id=run, recorded_at=stamp)
     back_on = "UPDATE undone SET replaced_at = ? WHERE run_id = ? AND replaced_at IS NULL"

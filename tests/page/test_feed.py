@@ -1,0 +1,36 @@
+"""What the live page's data costs, and that what is kept of it is never stale."""
+
+import subprocess
+import sys
+
+from graphmem import Memory
+from graphmem.page import feed
+
+
+def test_a_change_is_looked_for_once_until_there_is_another(memory, db, clock, monkeypatch):
+    def counted(*arguments):
+        looks.append(arguments)
+        return changed_since(*arguments)
+
+    looks, changed_since = [], feed.changed_since
+    monkeypatch.setattr(feed, "changed_since", counted)
+    memory.add("Olena", "likes", "tea")
+    page = memory.page_feed()
+    revision = page.whole()["revision"]
+    memory.add("Olena", "owns", "a kite")
+    assert page.change_since(revision) == "some"
+    assert "a kite" in str(page.news(revision))
+    assert len(looks) == 1
+
+    memory.add("Olena", "owns", "a canoe")
+    assert "a canoe" in str(page.news(revision))
+    with Memory(db, "UTC", "work", clock=clock) as work:
+        assert "a canoe" in str(work.page_feed().news(revision))
+    assert len(looks) == 3
+
+
+def test_it_needs_no_sqlmodel(memory, db):
+    memory.add("Olena", "likes", "tea")
+    code = "import sys, graphmem; graphmem.Memory(sys.argv[1]).page_feed().whole(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code, db], text=True).split()
+    assert "graphmem.page.feed" in loaded and "sqlmodel" not in loaded
