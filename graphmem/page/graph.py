@@ -150,16 +150,17 @@ def ties_of(edges: Iterable[tuple[int, int, str, bool]], most: int | None = None
     weights: dict[tuple[int, int], int] = {}
     for subject, target, layer, is_true in edges:
         if subject != target:
-            pair = (min(subject, target), max(subject, target))
+            pair = (subject, target) if subject < target else (target, subject)
             weight = _TIES[layer] * (_TRUE_THEN if is_true else 1)
-            weights[pair] = max(weight, weights.get(pair, 0))
+            if weight > weights.get(pair, 0):
+                weights[pair] = weight
     if most:
         strength: defaultdict[int, int] = defaultdict(int)
         for (one, other), weight in weights.items():
             strength[one] += weight
             strength[other] += weight
         best = set(nsmallest(most, strength, key=lambda node: (-strength[node], node)))
-        weights = {pair: weight for pair, weight in weights.items() if not best.isdisjoint(pair)}
+        weights = {pair: weight for pair, weight in weights.items() if pair[0] in best or pair[1] in best}
     ties: nx.Graph[int] = nx.Graph()
     ties.add_weighted_edges_from((*pair, weight) for pair, weight in weights.items())
     return ties
