@@ -3,8 +3,8 @@
     python benchmarks/scale.py [--sizes 10000 100000 1000000] [--folder DIR]
 
 The claims are about people, ten to each, in the order in which they were said, so those of one person lie
-all over the file. Both sides read the same file, use WAL with `synchronous = FULL`, and import in one
-transaction. The floor does no more than it must: it keeps dates as text, and has no names to resolve,
+all over the file. Both sides read the same file and use WAL with `synchronous = FULL`. The floor does no
+more than it must: it imports in one transaction, keeps dates as text, and has no names to resolve,
 no timeline to derive, no sources and no search index. DIR should be on the kind of disk that a store is.
 """
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 STEP_SECONDS = 1.0
 STEP_BACKLOG = 24_000
 """Deriving and indexing that much is reckoned to take a step's whole time. In a large store, less does."""
+_MOST_SHORTENED = 8
+"""Some of a commit's cost does not shrink with its step, as when one timeline is very long."""
 _SMALL_BACKLOG = 200
 _GAP_SECONDS = 0.02
 _MOST_GAPS = 15
@@ -82,8 +84,8 @@ class Steps:
     def give_way(self, save: Callable[[], None] | None = None) -> None:
         """Commit, if a step is due. `save` first brings the source's cursors in line with what is stored."""
         # Shorter steps slow the import, so they are only for when someone else is writing too.
-        measured = self._seconds_for_one if self._has_company else 0
-        to_finish = self._ledger.backlog * max(STEP_SECONDS / STEP_BACKLOG, measured)
+        reckoned, measured = STEP_SECONDS / STEP_BACKLOG, self._seconds_for_one if self._has_company else 0
+        to_finish = self._ledger.backlog * min(max(reckoned, measured), _MOST_SHORTENED * reckoned)
         if time.monotonic() + to_finish >= self._deadline and self._commit(save):
             self._go_on()
 

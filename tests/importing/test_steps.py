@@ -204,9 +204,17 @@ def test_the_lock_is_let_go_while_a_slow_reader_works(tmp_path, memory, other, m
     assert len(timeline(memory, "Ann")) == 2
 
 
-@pytest.mark.parametrize(("has_company", "sizes"), [(False, [16, 16, 16]), (True, [16, 16, 4, 4, 4, 4])])
+@pytest.mark.parametrize(
+    ("has_company", "seconds_of", "sizes"),
+    [
+        (False, lambda backlog: backlog / 4, [16, 16, 16]),
+        (True, lambda backlog: backlog / 4, [16, 16, 4, 4, 4, 4]),
+        (True, lambda backlog: 4, [16, 16, 4, 2, 2, 2, 2, 2, 2]),
+    ],
+    ids=["alone", "in company", "when shorter is no quicker"],
+)
 def test_slow_steps_get_shorter_once_someone_else_writes(
-    has_company, sizes, tmp_path, between_steps, memory, other, monkeypatch
+    has_company, seconds_of, sizes, tmp_path, between_steps, memory, other, monkeypatch
 ):
     def slow_finish(ledger):
         if ledger.run == 1:
@@ -215,7 +223,7 @@ def test_slow_steps_get_shorter_once_someone_else_writes(
 
     derived, finish = [], Ledger.finish
     monkeypatch.setattr(Ledger, "finish", slow_finish)
-    monkeypatch.setattr(steps, "time", SimpleNamespace(monotonic=lambda: sum(derived) / 4))
+    monkeypatch.setattr(steps, "time", SimpleNamespace(monotonic=lambda: sum(map(seconds_of, derived))))
     for name, value in {"STEP_SECONDS": 1, "STEP_BACKLOG": 16, "_SMALL_BACKLOG": 1}.items():
         monkeypatch.setattr(steps, name, value)
     between_steps.append(at_step(2, lambda: has_company and other.add("Bo", "likes", "tea")))
