@@ -27,7 +27,7 @@ def known_sources(view: View) -> list["Source"]:
 
 
 def vault_paths(view: View) -> dict[int, str]:
-    """By source. A hook and the live page ask this, and have no time to load SQLModel."""
+    """By source. A hook asks this, and has no time to load SQLModel."""
     return dict(view.query("SELECT id, path FROM visible_source WHERE format = 'vault'"))
 
 

@@ -1,5 +1,6 @@
 """A long import commits in steps, so that other writers get their turn. A short one is one transaction."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -95,7 +96,10 @@ class Steps:
         is_over = Event()
 
         def commit_when_due() -> bool:
-            return not is_over.wait(self._deadline - time.monotonic()) and self._commit(save)
+            if is_over.wait(self._deadline - time.monotonic()):
+                return False
+            with _quick_thread_switches():
+                return self._commit(save)
 
         # Deriving in a second thread would fight this one for the interpreter.
         has_let_go = self._ledger.backlog > _SMALL_BACKLOG and self._commit(save)
@@ -134,3 +138,14 @@ class Steps:
             for forget in self.after_others:
                 forget()
         self._deadline = time.monotonic() + STEP_SECONDS
+
+
+@contextmanager
+def _quick_thread_switches() -> Iterator[None]:
+    """Each read of a file by one thread restarts another's 5 ms wait for the interpreter, and starves it."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(0.0001)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)

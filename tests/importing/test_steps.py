@@ -1,6 +1,7 @@
 """A long import commits in steps: others write in between, a kill loses nothing, and one undo takes all."""
 
 import json
+import sys
 import threading
 import time
 from itertools import count
@@ -200,8 +201,14 @@ def test_the_lock_is_let_go_while_a_slow_reader_works(tmp_path, memory, other, m
     memory.add("Ann", "likes", "rowing")
     monkeypatch.setattr(steps, "STEP_SECONDS", 0.01)
     monkeypatch.setattr(chat_file, "_records", slow)
+    usual, commit, intervals = sys.getswitchinterval(), Database.commit, []
+    monkeypatch.setattr(
+        Database, "commit", lambda it: (intervals.append(sys.getswitchinterval()), commit(it))
+    )
     assert memory.import_(chat(tmp_path)).passages == len(DAYS)
     assert len(timeline(memory, "Ann")) == 2
+    assert intervals[0] < usual / 10, "the reader would starve the thread that commits"
+    assert sys.getswitchinterval() == usual
 
 
 @pytest.mark.parametrize(

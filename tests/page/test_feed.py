@@ -1,8 +1,5 @@
 """What the live page's data costs, and that what is kept of it is never stale."""
 
-import subprocess
-import sys
-
 from graphmem import Memory
 from graphmem.page import feed
 
@@ -27,10 +24,3 @@ def test_a_change_is_looked_for_once_until_there_is_another(memory, db, clock, m
     with Memory(db, "UTC", "work", clock=clock) as work:
         assert "a canoe" in str(work.page_feed().news(revision))
     assert len(looks) == 3
-
-
-def test_it_needs_no_sqlmodel(memory, db):
-    memory.add("Olena", "likes", "tea")
-    code = "import sys, graphmem; graphmem.Memory(sys.argv[1]).page_feed().whole(); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code, db], text=True).split()
-    assert "graphmem.page.feed" in loaded and "sqlmodel" not in loaded
