@@ -91,6 +91,7 @@ def refile_the_past(sync: VaultSync) -> None:
         types = files[path].types if path in files else ()
         return sync.placer.place(path, types, heading.split(" > ") if heading else ()).space
 
+    job.steps.give_way()
     refile_lapsed(job.ledger, job.source.id, job.source.space, space_of)
     spaces = {
         file.entity: file.space for file in files.values() if file.entity and file.space and not file.skipped
@@ -106,4 +107,5 @@ def refile_the_past(sync: VaultSync) -> None:
                 for at, path in naming.deletions:
                     job.ledger.name(naming.id, "path", path, wanted, job.source.id)
                     job.ledger.name(naming.id, "gone", path, wanted, job.source.id, at)
+    job.steps.give_way()
     refile_titles(job.ledger, spaces, paths.keys())

@@ -9,12 +9,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from graphmem import Memory
-from graphmem.core.errors import InputError, StoreError
+from graphmem import Memory, Settings
+from graphmem.core.errors import InputError, StoreError, UnknownNameError
+from graphmem.settings import Rule
 from graphmem.store import steps
 from graphmem.store.database import Database
 from graphmem.store.ledger import Ledger
-from graphmem.vault import sync
+from graphmem.vault import reread, sync
 from tests.maintenance.scene import run_sql
 from tests.vault.vaults import Vault, paths, timeline
 
@@ -179,6 +180,39 @@ def test_an_early_version_of_a_private_note_is_never_shown_midway(tmp_path, betw
     assert len(seen) == 4 and not any("I fear" in text for text in seen)
     with pytest.raises(StoreError, match="run 1"):
         memory.consolidate(requests=tmp_path / "requests.jsonl")
+
+
+@pytest.mark.parametrize("stage", ["refile_lapsed", "refile_titles"])
+@pytest.mark.parametrize("has_history", [True, False])
+def test_a_new_rule_reaches_the_past_after_a_kill_before_it_did(
+    stage, has_history, tmp_path, between_steps, memory, db, clock, monkeypatch
+):
+    def killed(*_):
+        kill()
+
+    vault = Vault(tmp_path / "vault")
+    versions = [
+        {"Work/Job.md": f"boss:: [[{boss}]]", "Home.md": "pet:: [[Rex]]"} for boss in ("Grim", "Mild")
+    ]
+    if has_history:
+        memory.import_(vault.history(*zip(DAYS, versions, strict=False)))
+    else:
+        for files in versions:
+            memory.import_(vault.write(files))
+    settings = Settings(rules=(Rule(folder="Work", space="work"),))
+    monkeypatch.setattr(steps, "STEP_SECONDS", 0)
+    with Memory(db, "UTC", clock=clock, settings=settings) as ruled:
+        with monkeypatch.context() as patch, pytest.raises(Killed):
+            patch.setattr(reread, stage, killed)
+            ruled.import_()
+        ruled.import_()
+        assert ruled.check().ok
+        assert [fact.object for fact in ruled.history("Job") if fact.relation == "boss"] == ["Grim", "Mild"]
+    with Memory(db, "UTC", "home", clock=clock, settings=settings) as outsider:
+        seen = str(everything(outsider))
+        assert "Rex" in seen and "Grim" not in seen and "Mild" not in seen
+        with pytest.raises(UnknownNameError):
+            outsider.show("Grim")
 
 
 def test_an_error_after_a_step_says_what_was_kept(tmp_path, between_steps, memory):
