@@ -6,7 +6,8 @@ import { control, evidenceOf, sentenceOf, sourceLink, titleOfNote, trouble } fro
 import { get } from "./requests.js";
 
 const MOST_EVIDENCE = 3;
-const SHARING = "Accepting makes this shared: every agent will see it, but not the words that it was said in.";
+const SHARING =
+  "Accepting makes this shared: every agent will see it, but not the words that it was said in.";
 
 const short = (text) => isolated(shortened(text, 22));
 
