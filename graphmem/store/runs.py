@@ -12,10 +12,7 @@ from graphmem.core.results import RunInfo
 from graphmem.store.database import Database
 from graphmem.store.view import View
 
-_RUNS = """
-    SELECT id, command, space, started_at, written_at, added, retired FROM visible_run
-    WHERE :only IS NULL OR id = :only ORDER BY id
-"""
+_RUNS = "SELECT id, command, space, started_at, written_at, added, retired FROM visible_run"
 _UNDOS = "SELECT run_id, undone_run_id FROM decision WHERE undone_run_id IS NOT NULL"
 _KEYS_OF_RUN = """
     SELECT space, subject_id, relation FROM claim WHERE run_id = :run
@@ -28,6 +25,7 @@ def list_runs(view: View, only: int | None = None) -> list[RunInfo]:
     """Oldest first."""
     undone = _switched_off(view.database)
     undoes = dict(view.database.execute(_UNDOS))  # an undo is listed as one even if it has been undone
+    rows = view.query(f"{_RUNS} ORDER BY id" if only is None else f"{_RUNS} WHERE id = :only", only=only)
     return [
         RunInfo(
             id=run,
@@ -40,7 +38,7 @@ def list_runs(view: View, only: int | None = None) -> list[RunInfo]:
             undone=run in undone,
             undoes=undoes.get(run),
         )
-        for run, command, space, started_at, written_at, added, retired in view.query(_RUNS, only=only)
+        for run, command, space, started_at, written_at, added, retired in rows
     ]
 
 

@@ -25,7 +25,7 @@ from graphmem.languages import english
 from graphmem.store.claims import live_claims
 from graphmem.store.name_directory import OWNER_WORDS
 from graphmem.store.names import all_namings
-from graphmem.store.sources import known_sources
+from graphmem.store.sources import vault_paths
 from graphmem.store.view import View
 from graphmem.text.titles import ATTACHMENT, DATED_TITLE, INDEX_TITLE
 
@@ -142,7 +142,7 @@ class Corpus:
     def on_disk(self) -> OnDisk:
         """What the vaults hold today, with the templates and attachments that the store lacks."""
         found = OnDisk(set(), set())
-        for vault in (source.path for source in known_sources(self.view) if source.format == "vault"):
+        for vault in vault_paths(self.view).values():
             for place, folders, files in os.walk(vault):
                 folders[:] = [folder for folder in folders if not folder.startswith(".")]
                 found.names.update(fold(name).removesuffix(".md") for name in files)
