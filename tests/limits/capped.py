@@ -13,11 +13,13 @@ import sqlmodel  # noqa: F401 - loaded first, so that the cap is on the work alo
 import graphmem.importing.importer  # noqa: F401
 from graphmem import Memory
 from graphmem.core import limits
+from graphmem.store import steps
 from graphmem.text.decoding import decode
 
 decode("chardet loads its models at the first text that is not ASCII: é".encode())
 store, megabytes, lowered, *paths = sys.argv[1:]
 vars(limits).update(json.loads(lowered))
+steps.STEP_SECONDS = 600  # or the machine's speed decides whether a commit falls on a reader's peak
 with Memory(store, tz="UTC") as memory:
     taken = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     resource.setrlimit(resource.RLIMIT_AS, (taken + int(megabytes) * limits.MB,) * 2)
